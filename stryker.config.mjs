@@ -1,7 +1,7 @@
 // npm run test:mutation                              both folders
 // npm run test:mutation -- --mutate 'lib/proof/**'   one of them
 export default {
-  mutate: ['lib/decision/**', 'lib/proof/**'],
+  mutate: ['lib/core/**', 'lib/proof/**'],
   testRunner: 'vitest',
   vitest: { configFile: 'test/mutation.config.ts' },
   // Stryker would read tsconfig.json through a compiler API that TypeScript 7 no longer has.

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { sha256 } from '../lib/catalog/digest.ts';
 import { measure } from '../lib/cli/eval-measure.ts';
 import { printReport } from '../lib/cli/eval-text.ts';
 import type { ModelOptions } from '../lib/cli/models.ts';
 import { integerBetween, jsonOption, modelOption, modelUrlOption } from '../lib/cli/options.ts';
 import { plain, print, printJson, warn } from '../lib/cli/terminal.ts';
+import { sha256 } from '../lib/core/digest.ts';
 import type { Case } from '../lib/eval/case.ts';
 import { DEFAULT_TODAY } from '../lib/eval/evaluate.ts';
 import { percent } from '../lib/eval/summary.ts';

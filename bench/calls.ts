@@ -1,5 +1,5 @@
 import type { ConverseCommandInput } from '@aws-sdk/client-bedrock-runtime';
-import type { Outcome } from '../lib/decision/outcome.ts';
+import type { Outcome } from '../lib/core/outcome.ts';
 import { printTable, type Row } from './figures.ts';
 import { REQUESTS } from './loopback-model.ts';
 import { cacheableBytes, promptBytes } from './prompt-bytes.ts';

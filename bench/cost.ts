@@ -1,8 +1,8 @@
 import type { ConverseCommandInput } from '@aws-sdk/client-bedrock-runtime';
 import { listPrice, type Price } from '../lib/eval/prices.ts';
 import { DEFAULT_MODEL_ID } from '../lib/model/families.ts';
-import { Recorder } from '../lib/steps/recorder.ts';
 import { sweep } from '../lib/steps/sweep.ts';
+import { connectDelivery } from '../lib/store/services.ts';
 import { fixed, printTable, type Row } from './figures.ts';
 import { printFixedCosts } from './fixed-costs.ts';
 import { REQUESTS } from './loopback-model.ts';
@@ -60,8 +60,11 @@ export async function printCost(rig: Rig): Promise<void> {
   const { text } = REQUESTS.lookup;
   const { result: id, model } = await rig.watch(() => rig.post({ text }));
   const tokens = tokensOf(model[0]?.request as ConverseCommandInput);
-  const expiring = new Recorder({ ...services.recorder.props, retentionSeconds: 0 });
-  const expiry = await usageOf(rig, () => sweep(id, expiring, services.executions));
+  const expiring = {
+    ...services,
+    ...connectDelivery({ ...services.deployment, retentionSeconds: 0 }, services.clientConfig),
+  };
+  const expiry = await usageOf(rig, () => sweep({ ...expiring, mode: 'live', verboseHistory: false }, id));
 
   rig.model.delayMs = ASSUMED.modelMs;
   const request = async (): Promise<Usage> => {

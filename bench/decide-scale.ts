@@ -1,8 +1,8 @@
 import { loadCatalog } from '../lib/catalog/folder.ts';
-import type { Manifest } from '../lib/catalog/manifest.ts';
-import { ordinaryCircumstances } from '../lib/decision/circumstances.ts';
-import { decide } from '../lib/decision/decide.ts';
-import { MAX_TEXT_LENGTH, type Proposal, type Request } from '../lib/decision/request.ts';
+import { decide } from '../lib/core/decide.ts';
+import type { Manifest } from '../lib/core/manifest.ts';
+import { ordinaryCircumstances } from '../lib/core/release.ts';
+import { MAX_TEXT_LENGTH, type Proposal, type Request } from '../lib/core/request.ts';
 import { ownFile } from '../lib/package-root.ts';
 import { fixed, interleave, median, printTable } from './figures.ts';
 

@@ -5,9 +5,9 @@ import {
   DynamoDB,
   type QueryInput,
 } from '@aws-sdk/client-dynamodb';
-import type { Item } from '../lib/ledger/items.ts';
 import type { AwsCall, Interceptor } from '../lib/local/gateway.ts';
 import { type LocalStack, localClientConfig } from '../lib/local/stack.ts';
+import type { Item } from '../lib/store/layout.ts';
 import { sum } from './figures.ts';
 
 export interface Units {

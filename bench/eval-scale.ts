@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Report } from '../lib/eval/report.ts';
+import type { EvalReport } from '../lib/eval/report.ts';
 import { serveConverse } from '../lib/local/model/converse-server.ts';
 import { chooses } from '../lib/local/scripted-model.ts';
 import { DEFAULT_MODEL_ID } from '../lib/model/families.ts';
@@ -40,7 +40,7 @@ async function runEval(size: number, modelUrl: string): Promise<Row> {
   }).finally(() => rmSync(cwd, { recursive: true }));
 
   const usage: NodeJS.ResourceUsage = JSON.parse(stderr.trim().split('\n').at(-1) ?? '');
-  const [{ cases: count }, ms] = [JSON.parse(stdout) as Report, (usage.userCPUTime + usage.systemCPUTime) / 1000];
+  const [{ cases: count }, ms] = [JSON.parse(stdout) as EvalReport, (usage.userCPUTime + usage.systemCPUTime) / 1000];
   return [count, ms / 1000, fixed(ms / count, 2), usage.maxRSS / 1024];
 }
 

@@ -1,5 +1,5 @@
-import { REASONS } from '../lib/decision/outcome.ts';
-import { METRIC_UNITS } from '../lib/runtime/metric-names.ts';
+import { REASONS } from '../lib/core/outcome.ts';
+import { METRIC_UNITS } from '../lib/store/telemetry.ts';
 import { fixed, printTable, sum } from './figures.ts';
 import { type Item, itemsOf, PRICES, totalOf } from './prices.ts';
 import type { Rig } from './rig.ts';

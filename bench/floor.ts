@@ -4,7 +4,7 @@ import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { SFN } from '@aws-sdk/client-sfn';
 import { SQS } from '@aws-sdk/client-sqs';
 import type { AwsCall } from '../lib/local/gateway.ts';
-import type { ClientConfig } from '../lib/steps/services.ts';
+import type { ClientConfig } from '../lib/store/services.ts';
 
 /** The state machine that the floor starts, which does nothing. */
 export const IDLE_MACHINE = 'idle';

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { type BatchGetItemInput, DynamoDBClient, type QueryInput } from '@aws-sdk/client-dynamodb';
 import { S3Client } from '@aws-sdk/client-s3';
 import { type ListExecutionsInput, SFNClient } from '@aws-sdk/client-sfn';
-import { SLOTS } from '../lib/ledger/entries.ts';
-import type { Item } from '../lib/ledger/items.ts';
-import { keyOf, requestIdOf, SHARDS } from '../lib/ledger/layout.ts';
-import { Ledger } from '../lib/ledger/ledger.ts';
-import type { Services } from '../lib/steps/services.ts';
+import { SLOTS } from '../lib/core/entries.ts';
+import { DynamoLedger } from '../lib/store/dynamo-ledger.ts';
+import type { Item } from '../lib/store/layout.ts';
+import { keyOf, requestIdOf, SHARDS } from '../lib/store/layout.ts';
+import type { Services } from '../lib/store/services.ts';
 import { type Sources, sourcesOf } from '../lib/verifier/sources.ts';
 import { timeAt } from '../lib/verifier/timeline.ts';
 import { Vault } from '../lib/verifier/vault.ts';
@@ -38,7 +38,7 @@ export class History {
   }
 
   static async of(services: Services, requestId: string, size: number): Promise<History> {
-    const action = (await services.ledger.story({ requestId })).decision?.record?.action;
+    const action = (await services.ledger.readAll({ requestId })).decision?.record?.action;
     const items = await services.ledger.items(SLOTS.map((slot) => keyOf(slot, requestId, action)));
     return new History(services, items, size);
   }
@@ -54,7 +54,7 @@ export class History {
     );
     return {
       ...real,
-      ledger: new Ledger(real.ledger.table, dynamo),
+      ledger: new DynamoLedger(real.ledger.table, dynamo),
       sfn: answering(new SFNClient({ ...config }), ({ input }: Command<ListExecutionsInput>) => this.#list(input)),
       vault: new Vault('vault', real.vault.key, answering(new S3Client({ ...config }), folder(dir))),
     };

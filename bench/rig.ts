@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Outcome } from '../lib/decision/outcome.ts';
+import type { Outcome } from '../lib/core/outcome.ts';
 import type { Reply } from '../lib/intake/http/problem.ts';
 import type { AwsCall } from '../lib/local/gateway.ts';
 import { LOCAL_ISSUER } from '../lib/local/issuer.ts';

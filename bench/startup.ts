@@ -10,10 +10,10 @@ import { fixed, median, printTable, type Row } from './figures.ts';
 const ROUNDS = 5;
 const FILE_LINES = 1000;
 
-interface Place {
+interface Install {
   readonly name: string;
   readonly cwd: string;
-  /** The support catalog is copied here, so that both places do the same work. */
+  /** The support catalog is copied here, so that both installs do the same work. */
   readonly scratch: string;
   readonly launcher: string;
 }
@@ -30,7 +30,7 @@ function measure(command: readonly string[], cwd: string): number[] {
   return [wall, user + system, kilobytes / 1024];
 }
 
-function rowsOf({ name, cwd, scratch, launcher }: Place): Row[] {
+function rowsOf({ name, cwd, scratch, launcher }: Install): Row[] {
   const catalog = join(scratch, 'support');
   cpSync('catalog/support', catalog, { recursive: true });
   const file = join(scratch, 'requests.jsonl');
@@ -66,11 +66,11 @@ const project = mkdtempSync(join(tmpdir(), 'startup-'));
 try {
   execFileSync('node', ['bin/launch.js', 'init', project]);
   execFileSync('npm', ['install', '--prefer-offline', '--loglevel=error'], { cwd: project });
-  const places: Place[] = [
+  const installs: Install[] = [
     { name: 'checkout', cwd: '.', scratch, launcher: 'bin/launch.js' },
     { name: 'installed', cwd: project, scratch: project, launcher: 'node_modules/.bin/action-selector' },
   ];
-  printTable([['Where', '`npx action-selector run`', 'Wall s', 'CPU s', 'Peak MB'], ...places.flatMap(rowsOf)]);
+  printTable([['Where', '`npx action-selector run`', 'Wall s', 'CPU s', 'Peak MB'], ...installs.flatMap(rowsOf)]);
 } finally {
   for (const dir of [scratch, project]) rmSync(dir, { recursive: true });
 }

@@ -1,11 +1,9 @@
 import type { CdkCustomResourceEvent, CdkCustomResourceResponse } from 'aws-lambda';
-import { CatalogStore } from '../lib/release/catalog-store.ts';
-import { publish } from '../lib/release/publish.ts';
-import { SigningKey } from '../lib/release/signing.ts';
-import { setting } from '../lib/runtime/settings.ts';
+import { settings } from '../lib/settings.ts';
+import { publish } from '../lib/store/releases.ts';
+import { connectCatalog, connectKey } from '../lib/store/services.ts';
 
-const store = new CatalogStore(setting('CATALOG_TABLE'));
-const key = new SigningKey(setting('SIGNING_KEY'));
+const services = { store: connectCatalog(settings), key: connectKey(settings.signingKey) };
 
 /** CloudFormation turns every property into text, so the two documents travel as JSON. */
 type Properties = Record<'Manifest' | 'Release' | 'ValiditySeconds', string>;
@@ -14,7 +12,7 @@ type Properties = Record<'Manifest' | 'Release' | 'ValiditySeconds', string>;
 export async function handler(event: CdkCustomResourceEvent<Properties>): Promise<CdkCustomResourceResponse> {
   if (event.RequestType === 'Delete') return {};
   const { Manifest, Release, ValiditySeconds } = event.ResourceProperties;
-  const ReleaseId = await publish(store, key, {
+  const ReleaseId = await publish(services, {
     manifest: JSON.parse(Manifest),
     release: JSON.parse(Release),
     validitySeconds: Number(ValiditySeconds),

@@ -1,17 +1,19 @@
 import type { Context } from 'aws-lambda';
-import { setting } from '../lib/runtime/settings.ts';
-import { log, measure } from '../lib/runtime/telemetry.ts';
-import { connect } from '../lib/steps/services.ts';
+import { settings } from '../lib/settings.ts';
+import { connect, connectLog } from '../lib/store/services.ts';
+import { measure } from '../lib/store/telemetry.ts';
 import { seal } from '../lib/verifier/checkpoints.ts';
 import { runScheduled, type ScheduledReport } from '../lib/verifier/scheduled.ts';
 import { sourcesOf } from '../lib/verifier/sources.ts';
+
+const log = connectLog();
 
 const STOP_WITH_MS_LEFT = 60_000;
 
 /** Takes one turn at verifying, and reports it. With `{ "only": "checkpoint" }`, it just signs what is new. */
 export async function handler(event: { only?: string }, context: Context): Promise<ScheduledReport | undefined> {
   // Made anew, so that no release is trusted from the last invocation.
-  const sources = sourcesOf(connect(JSON.parse(setting('DEPLOYMENT')), {}));
+  const sources = sourcesOf(connect(settings.deployment, {}));
   const hasTime = (): boolean => context.getRemainingTimeInMillis() > STOP_WITH_MS_LEFT;
   if (event?.only === 'checkpoint') return void (await seal(sources, hasTime));
 

@@ -1,6 +1,6 @@
 export { type Action, type ActionContext, defineAction, FailedBeforeEffect } from './catalog/action.ts';
 export { type Catalog, defineCatalog } from './catalog/catalog.ts';
-export { closed, free, fromCaller, fromFact, type Param, type Period, path, period, quoted } from './catalog/params.ts';
+export { closed, free, fromCaller, fromFact, type Param, path, period, quoted } from './catalog/params.ts';
 export {
   type Delivery,
   defineWebhook,
@@ -9,4 +9,5 @@ export {
   type WebhookContext,
   type WebhookRequest,
 } from './catalog/webhook.ts';
-export type { Outcome, Reason, Status } from './decision/outcome.ts';
+export type { Period } from './core/manifest.ts';
+export type { Outcome, Reason, Status } from './core/outcome.ts';

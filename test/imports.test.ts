@@ -4,23 +4,21 @@ import { beforeAll, expect, it } from 'vitest';
 
 /** What each folder may import, besides itself and whatever those may. */
 const BELOW = {
-  catalog: [],
-  decision: ['catalog'],
-  model: ['decision'],
-  ledger: ['decision'],
-  release: ['ledger'],
-  proof: ['ledger', 'release'],
-  steps: ['ledger', 'release'],
-  intake: ['steps', 'runtime'],
-  runtime: ['steps'],
-  verifier: ['steps', 'proof'],
-  eval: ['model'],
-  lambdas: ['model', 'intake', 'verifier'],
-  infra: ['model', 'intake', 'verifier'],
+  core: [],
+  catalog: ['core'],
+  model: ['core'],
+  store: ['core'],
+  proof: ['store'],
+  steps: ['store', 'model'],
+  intake: ['store', 'catalog'],
+  verifier: ['store', 'catalog', 'proof'],
+  eval: ['model', 'catalog'],
+  lambdas: ['steps', 'intake', 'verifier'],
+  infra: ['steps', 'intake', 'verifier'],
   local: ['infra'],
   cli: ['local', 'eval'],
 };
-const PURE = ['catalog', 'decision', 'proof'];
+const PURE = ['core', 'catalog', 'proof', 'steps'];
 
 const folderOf = (file) => /^(?:lib\/([^/]+)\/|(lambdas)\/)/.exec(file)?.slice(1).find(Boolean);
 const reach = (folder) => [folder, ...BELOW[folder].flatMap(reach)];

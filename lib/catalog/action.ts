@@ -1,4 +1,4 @@
-import type { Effect } from './manifest.ts';
+import type { Effect } from '../core/manifest.ts';
 import type { Param } from './params.ts';
 
 export type Params = Readonly<Record<string, Param>>;

@@ -1,8 +1,17 @@
+import { canonicalJson } from '../core/digest.ts';
+import {
+  type ActionManifest,
+  EFFECTS,
+  type Manifest,
+  NO_ACTION,
+  own,
+  proposedParams,
+  REQUESTER,
+  VERSION,
+} from '../core/manifest.ts';
 import type { Action } from './action.ts';
 import { buildParam } from './build-param.ts';
 import type { Catalog } from './catalog.ts';
-import { canonicalJson } from './digest.ts';
-import { type ActionManifest, type Manifest, NO_ACTION, own, proposedParams, REQUESTER, VERSION } from './manifest.ts';
 import { type Expect, expectKnownFields, isIntegerBetween, isText, isTextList, Mistakes, matches } from './mistakes.ts';
 import { convertSchema, whyNotPortable } from './zod-schema.ts';
 
@@ -81,7 +90,7 @@ function checkAction(action: Action, expect: Expect): void {
   expect(usableId, 'id', `use up to 64 lower-case letters, digits and underscores (no hyphens), and not ${NO_ACTION}.`);
   expect(isText(action.description), 'description', 'say what the action does. The model chooses by it.');
   expect(isTextList(action.examples ?? []), 'examples', 'list requests as text, none of them blank.');
-  expect(['read', 'idempotent', 'once'].includes(action.effect), 'effect', "use 'read', 'idempotent' or 'once'.");
+  expect(EFFECTS.includes(action.effect), 'effect', "use 'read', 'idempotent' or 'once'.");
   expect(
     typeof params === 'object' && params !== null && !('_zod' in params),
     'params',

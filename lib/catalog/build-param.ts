@@ -1,11 +1,12 @@
-import type { Catalog } from './catalog.ts';
 import {
   BASE_PLACEHOLDER,
   type ParamManifest,
   type ProposedParam,
   sourcesOfBase,
+  unknownKind,
   type ValueSchema,
-} from './manifest.ts';
+} from '../core/manifest.ts';
+import type { Catalog } from './catalog.ts';
 import { type Expect, isIntegerBetween, isText } from './mistakes.ts';
 import type { Param } from './params.ts';
 import { convertSchema, whyNotPortable } from './zod-schema.ts';
@@ -90,6 +91,8 @@ function whyWrongOrigin(param: ProposedParam, catalog: Catalog): string | undefi
       return isText(param.reason) ? undefined : "free text needs a reason. Add { reason: '...' } for reviewers.";
     case 'path':
       return whyBadBase(param.base, catalog);
+    default:
+      return unknownKind(param);
   }
 }
 

@@ -1,14 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { require as requireTypeScript } from 'tsx/cjs/api';
+import type { Manifest } from '../core/manifest.ts';
+import { readText } from '../read-text.ts';
 import { UsageError } from '../usage-error.ts';
 import type { Action } from './action.ts';
 import { buildManifest } from './build-manifest.ts';
 import type { Catalog, SampleCaller } from './catalog.ts';
 import { catalogFileIn } from './catalog-file.ts';
-import type { Manifest } from './manifest.ts';
-import { checkPolicy } from './policy-schema.ts';
-import { readText } from './read-text.ts';
+import { validatePolicy } from './policy-schema.ts';
 
 const POLICY_FILE = 'policy.cedar';
 
@@ -56,7 +56,7 @@ export function loadCatalog(folder: string): CatalogFolder {
     actions.map(({ action }) => action),
     readPolicy(dir),
   );
-  checkPolicy(manifest);
+  validatePolicy(manifest);
   const actionFiles = Object.fromEntries(actions.map(({ action, file }) => [action.id, file]));
   return { dir, manifest, sampleCaller: catalog.sampleCaller, actionFiles };
 }

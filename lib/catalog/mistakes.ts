@@ -41,3 +41,12 @@ export function expectKnownFields(declared: object, known: readonly string[], ex
     expect(known.includes(field), field, `there is no such field. Use one of ${known.join(', ')}.`);
   }
 }
+
+export function whyUnknownRole(role: string, known: readonly string[]): string | undefined {
+  return known.includes(role) ? undefined : `there is no role "${role}". Use one of ${known.join(', ')}.`;
+}
+
+export function expectKnownRole(role: string, known: readonly string[], field: string, expect: Expect): void {
+  const problem = whyUnknownRole(role, known);
+  expect(!problem, field, problem ?? '');
+}

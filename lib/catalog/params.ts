@@ -1,38 +1,21 @@
 import type * as z from 'zod';
-import type { CallerParam, CallerSource, ProposedParam, ValueSchema } from './manifest.ts';
+import type { CallerParam, CallerSource, ProposedParam, ValueSchema } from '../core/manifest.ts';
+import { NAMED_PERIODS, type Period } from '../core/manifest.ts';
 
 declare const handlerValue: unique symbol;
 
-type Declaration =
-  | Omit<CallerParam, 'name'>
-  | (Omit<ProposedParam, 'name' | 'required' | 'schema'> & ({ zod: z.ZodType } | { schema: ValueSchema }));
+/** A parameter as it is written, with a zod schema that is yet to be converted. */
+type Written<P> = P extends ProposedParam
+  ? Omit<P, 'name' | 'required' | 'schema'> & ({ zod: z.ZodType } | { schema: ValueSchema })
+  : never;
+
+type Declaration = Omit<CallerParam, 'name'> | Written<ProposedParam>;
 
 /** A parameter and where its value may come from. The handler receives a `T`. */
 export interface Param<T = unknown> {
   readonly declaration: Declaration;
   readonly [handlerValue]?: T;
 }
-
-/** Two dates as YYYY-MM-DD, both included. */
-export interface Period {
-  readonly from: string;
-  readonly to: string;
-}
-
-export const NAMED_PERIODS = [
-  'today',
-  'yesterday',
-  'this_week',
-  'last_week',
-  'this_month',
-  'last_month',
-  'this_quarter',
-  'last_quarter',
-  'this_year',
-  'last_year',
-  'last_7_days',
-  'last_30_days',
-] as const;
 
 /** An enum, a boolean, a bounded number or a date. The model may choose any value that the schema allows. */
 export function closed<S extends z.ZodType>(schema: S): Param<z.output<S>> {

@@ -1,9 +1,6 @@
-import { createRequire } from 'node:module';
 import type * as Cedar from '@cedar-policy/cedar-wasm/nodejs';
+import { loadCedar } from '../core/policy.ts';
 import { Mistakes } from './mistakes.ts';
-
-/** 4 MB of WebAssembly, which catalogs without a policy never load. */
-export const loadCedar = (): typeof Cedar => createRequire(import.meta.url)('@cedar-policy/cedar-wasm/nodejs');
 
 export const explain = ({ message, help }: Cedar.DetailedError): string => `${message}${help ? ` (${help})` : ''}.`;
 

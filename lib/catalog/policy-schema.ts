@@ -1,6 +1,7 @@
-import type { Manifest, ParamManifest, ValueSchema } from './manifest.ts';
+import type { Manifest, ParamManifest, ValueSchema } from '../core/manifest.ts';
+import { loadCedar } from '../core/policy.ts';
 import { Mistakes } from './mistakes.ts';
-import { explain, loadCedar, rulesOf } from './policy-rules.ts';
+import { explain, rulesOf } from './policy-rules.ts';
 
 type Attribute = readonly [name: string, type: string | undefined, required: boolean];
 
@@ -20,7 +21,7 @@ function paramAttribute(param: ParamManifest, { facts }: Manifest): Attribute {
     const isFact = param.source.startsWith('facts.');
     return [param.name, isFact ? cedarType(facts[param.source.slice('facts.'.length)]) : 'String', true];
   }
-  const type = param.period ? '{ from: String, to: String }' : cedarType(param.schema);
+  const type = param.origin === 'closed' && param.period ? '{ from: String, to: String }' : cedarType(param.schema);
   return [param.name, type, !param.nullable && (param.required || param.default !== undefined)];
 }
 
@@ -38,7 +39,7 @@ function policySchema(manifest: Manifest): string {
 }
 
 /** Throws unless the policy holds only named `forbid` rules that fit the catalog. */
-export function checkPolicy(manifest: Manifest): void {
+export function validatePolicy(manifest: Manifest): void {
   if (!manifest.policy) return;
   const mistakes = new Mistakes();
   const expect = mistakes.in('policy.cedar');

@@ -1,4 +1,4 @@
-import { type ApprovalRule, type ParamManifest, REQUESTER } from './manifest.ts';
+import { type ApprovalRule, type ParamManifest, REQUESTER } from '../core/manifest.ts';
 
 /**
  * Marks a catalog's own text inside a sentence. It is a Markdown code span that the text can't break out of, so
@@ -29,8 +29,10 @@ export function originInWords(param: ParamManifest): string {
       return 'quoted from the request';
     case 'path':
       return `a quoted path under ${code(param.base)}`;
-    default:
+    case 'free':
       return 'free text';
+    default:
+      return `of the unknown origin ${code((param satisfies never as ParamManifest).origin)}`;
   }
 }
 

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { ProposedParam, ValueSchema } from './manifest.ts';
+import type { ProposedParam, ValueSchema } from '../core/manifest.ts';
 
 export type ConvertedSchema = Pick<ProposedParam, 'schema' | 'required' | 'nullable' | 'default'>;
 

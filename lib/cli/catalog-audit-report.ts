@@ -1,7 +1,7 @@
 import type { Audit, AuditedAction, IamGrant } from '../catalog/audit/audit.ts';
 import type { Warning } from '../catalog/audit/warnings.ts';
-import type { ParamManifest, ValueSchema } from '../catalog/manifest.ts';
 import { approvalInWords, code, codes, originInWords } from '../catalog/wording.ts';
+import type { ParamManifest, ValueSchema } from '../core/manifest.ts';
 import type { Layout } from './review-layout.ts';
 
 const MAX_VALUES_SHOWN = 12;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Access, UnauthenticatedSource, Wiring } from '../catalog/audit/audit.ts';
-import type { Manifest } from '../catalog/manifest.ts';
-import type { QueueSource } from '../intake/queue/format.ts';
+import type { Manifest } from '../core/manifest.ts';
+import type { QueueSource } from '../intake/queue/ticket.ts';
 import { synthesize } from '../local/synthesize.ts';
 import { Inventory, settingOf } from '../proof/inventory.ts';
 import { TYPES } from '../proof/names.ts';

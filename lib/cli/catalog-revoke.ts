@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { own } from '../catalog/manifest.ts';
-import { revokedAfter } from '../release/releases.ts';
+import { own } from '../core/manifest.ts';
+import { revokedAfter } from '../core/release.ts';
 import { UsageError } from '../usage-error.ts';
 import { example } from './options.ts';
 import { operatorName, type Target, type TargetOptions, withTarget, withTargetOptions } from './target.ts';

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { permittedActions } from '../catalog/manifest.ts';
+import { permittedActions } from '../core/manifest.ts';
 import type { DevServer } from '../local/dev-server.ts';
 import type { LocalStack } from '../local/stack.ts';
 import { REGION } from '../local/template.ts';

@@ -6,10 +6,9 @@ import { DevState } from '../local/state.ts';
 import { synthesize } from '../local/synthesize.ts';
 import { UsageError } from '../usage-error.ts';
 import { addressesOf, describeDev, describeReload } from './dev-report.ts';
-import { showProblems } from './logs.ts';
 import { chooseModel, explainingFailures, type ModelOptions } from './models.ts';
 import { catalogOption, example, integerBetween, jsonOption, modelOption, modelUrlOption } from './options.ts';
-import { plain, print, printJson, warn } from './terminal.ts';
+import { plain, print, printJson, showProblems, warn } from './terminal.ts';
 
 interface Options extends ModelOptions {
   readonly catalog: string;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import pMap from 'p-map';
-import { findRequests, forget } from '../ledger/personal.ts';
+import { findRequests, forget } from '../store/personal.ts';
 import { UsageError } from '../usage-error.ts';
 import { example } from './options.ts';
 import { type Target, type TargetOptions, withTarget, withTargetOptions } from './target.ts';
@@ -25,10 +25,10 @@ async function erase({ ledger }: Target, { subject, json }: Options): Promise<vo
   const erased: string[] = [];
   const left: { requestId: string; cause: string }[] = [];
   const eraseOne = async (requestId: string): Promise<void> => {
-    const story = await ledger.story({ requestId });
+    const entries = await ledger.readAll({ requestId });
     // Its steps still need the content, and would add more.
-    if (!story.delivered) throw new Error('It has not ended yet.');
-    await forget(ledger, requestId, story, 'erased');
+    if (!entries.delivered) throw new Error('It has not ended yet.');
+    await forget(ledger, requestId, entries, 'erased');
     erased.push(requestId);
   };
   await pMap(

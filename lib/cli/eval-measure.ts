@@ -4,7 +4,7 @@ import { withCache } from '../eval/cache.ts';
 import type { Case, MeasuredCatalog } from '../eval/case.ts';
 import { evaluate } from '../eval/evaluate.ts';
 import { listPrice, type Price } from '../eval/prices.ts';
-import { type Report, type ReportOptions, reportOn } from '../eval/report.ts';
+import { type EvalReport, type ReportOptions, reportOn } from '../eval/report.ts';
 import { UsageError } from '../usage-error.ts';
 import { chooseModel, type ModelOptions, whyModelUnusable } from './models.ts';
 import { startProgress } from './terminal.ts';
@@ -23,7 +23,7 @@ export async function measure(
   catalog: MeasuredCatalog,
   cases: readonly Case[],
   options: MeasureOptions,
-): Promise<Report> {
+): Promise<EvalReport> {
   const { model, modelUrl, today, fresh, baseline } = options;
   const isBedrock = !modelUrl && model !== 'local';
   const { id, ask } = await chooseModel(options);

@@ -1,5 +1,5 @@
 import type { Change } from '../eval/baseline.ts';
-import type { Report } from '../eval/report.ts';
+import type { EvalReport } from '../eval/report.ts';
 import {
   comparisonHeadline,
   headline,
@@ -18,7 +18,7 @@ const excerpt = (text: string): string =>
   plain(text.length > MAX_TEXT_WIDTH ? `${text.slice(0, MAX_TEXT_WIDTH - 1)}…` : text);
 
 /** Prints a report for a person: the measures, then the first few of each kind of mistake. */
-export function printReport(report: Report): void {
+export function printReport(report: EvalReport): void {
   print(paint('bold', plain(headline(report))));
   print();
   printMeasures([MEASURE_HEADINGS, ...measuresOf(report)]);

@@ -6,13 +6,22 @@ import { readBaseline } from '../eval/baseline.ts';
 import { type Case, CaseMistake, caseOf } from '../eval/case.ts';
 import { DEFAULT_TODAY } from '../eval/evaluate.ts';
 import { reportPage } from '../eval/page.ts';
-import type { Report } from '../eval/report.ts';
+import type { EvalReport } from '../eval/report.ts';
 import { percent } from '../eval/summary.ts';
 import { UsageError } from '../usage-error.ts';
 import { type MeasureOptions, measure } from './eval-measure.ts';
-import { parseDate, parsePrice, parseShare } from './eval-options.ts';
 import { printReport } from './eval-text.ts';
-import { catalogOption, example, integerBetween, jsonOption, modelOption, modelUrlOption } from './options.ts';
+import {
+  catalogOption,
+  example,
+  integerBetween,
+  jsonOption,
+  modelOption,
+  modelUrlOption,
+  parseDate,
+  parsePrice,
+  parseShare,
+} from './options.ts';
 import { readRows } from './rows.ts';
 import { plain, printJson, warn } from './terminal.ts';
 
@@ -94,7 +103,7 @@ function readCases(file: string, catalog: CatalogFolder): Case[] {
   throw new UsageError([...mistakes, ...(unshown > 0 ? [`And ${unshown} more.`] : [])].join('\n'));
 }
 
-function failuresOf({ results, inScope, outOfScope }: Report, least = 0): string[] {
+function failuresOf({ results, inScope, outOfScope }: EvalReport, least = 0): string[] {
   const failures = Object.entries({ 'Accuracy in scope': inScope, 'Abstention out of scope': outOfScope }).flatMap(
     ([name, rate]) =>
       rate && rate.value < least
@@ -108,7 +117,7 @@ function failuresOf({ results, inScope, outOfScope }: Report, least = 0): string
   return [`The model failed on ${errors.length} of the cases (${example}). Run again to retry them.`, ...failures];
 }
 
-function writePage(file: string, report: Report): void {
+function writePage(file: string, report: EvalReport): void {
   const page = reportPage(report);
   try {
     mkdirSync(dirname(file), { recursive: true });

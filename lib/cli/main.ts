@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { own } from '../catalog/manifest.ts';
+import { own } from '../core/manifest.ts';
 import { ownPackageJson } from '../package-root.ts';
 import { UsageError } from '../usage-error.ts';
 import { example } from './options.ts';

@@ -1,5 +1,5 @@
 import type { Model } from '../model/model.ts';
-import { explainAwsError } from './aws-errors.ts';
+import { explainAwsError } from './target.ts';
 import { plain, warn } from './terminal.ts';
 
 export interface ModelOptions {

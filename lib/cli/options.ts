@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
+import type { Price } from '../eval/prices.ts';
+import { readText } from '../read-text.ts';
 
 /** A project names its usual catalog in package.json, under `config.catalog`. */
 function defaultCatalog(): string {
-  return (existsSync('package.json') && JSON.parse(readFileSync('package.json', 'utf8')).config?.catalog) || 'catalog';
+  return (existsSync('package.json') && JSON.parse(readText('package.json')).config?.catalog) || 'catalog';
 }
 
 export const catalogOption = (): Option =>
@@ -27,4 +29,32 @@ export function integerBetween(least: number, most: number): (text: string) => n
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Use a whole number from ${least} to ${most}`);
   };
+}
+
+const DECIMAL = /^\d*\.?\d+$/;
+
+/** Reads `0.9` or `90%`. */
+export function parseShare(text: string): number {
+  const digits = text.replace(/%$/, '');
+  const share = Number(digits === text ? digits : `${digits}e-2`);
+  if (DECIMAL.test(digits) && share <= 1) return share;
+  throw new InvalidArgumentError('Use a share from 0 to 1, such as 0.9, or a percentage, such as 90%');
+}
+
+/** Reads `INPUT,OUTPUT`, or `INPUT,OUTPUT,CACHE_READ,CACHE_WRITE`. */
+export function parsePrice(text: string): Price {
+  const parts = text.split(',').map((part) => part.trim());
+  if ([2, 4].includes(parts.length) && parts.every((part) => DECIMAL.test(part))) {
+    const [input, output, cacheRead, cacheWrite] = parts.map(Number) as [number, number, number?, number?];
+    return { input, output, cacheRead, cacheWrite };
+  }
+  throw new InvalidArgumentError(
+    'Give dollars per million tokens as INPUT,OUTPUT or INPUT,OUTPUT,CACHE_READ,CACHE_WRITE',
+  );
+}
+
+export function parseDate(text: string): string {
+  // The round trip refuses 30 February, which Date would turn into a day in March.
+  if (new Date(text).toJSON() === `${text}T00:00:00.000Z`) return text;
+  throw new InvalidArgumentError('Use a date as YYYY-MM-DD');
 }

@@ -1,15 +1,14 @@
-import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
+import { readText } from '../read-text.ts';
 import { UsageError } from '../usage-error.ts';
 
-const MAX_FILE_MEGABYTES = 100;
 const MAX_LINES = 1_000_000;
 const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_LINES_ABOVE_HEADER = 50;
 const LENIENT = { ltrim: true, relax_quotes: true, relax_column_count: true, skip_records_with_error: true };
 
 /** One record of a file, with lower-case field names, or why its line can't be read. */
-export type Row =
+export type FileRecord =
   | { readonly line: number; readonly fields: Readonly<Record<string, unknown>> }
   | { readonly line: number; readonly problem: string };
 
@@ -17,7 +16,7 @@ const fieldName = (name: string): string => name.replaceAll('"', '').trim().toLo
 const isFilled = (text: string): boolean => text.trim() !== '';
 
 /** Reads JSON Lines, or CSV with a `text` column. A bad line becomes a row of its own, so the rest are kept. */
-export function readRows(file: string): Row[] {
+export function readRows(file: string): FileRecord[] {
   const lines = readText(file).split(/\r\n?|\n/, MAX_LINES + 2);
   if (lines.length > MAX_LINES + 1) throw new UsageError(`${file} has over a million lines. Split it.`);
   blankCodeFence(lines);
@@ -28,18 +27,6 @@ export function readRows(file: string): Row[] {
   return rows;
 }
 
-function readText(file: string): string {
-  try {
-    if (statSync(file).size <= MAX_FILE_MEGABYTES * 2 ** 20) {
-      return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-    }
-  } catch (cause) {
-    if (cause instanceof TypeError) throw new UsageError(`${file} is not UTF-8 text. Save it as UTF-8.`, { cause });
-    throw new UsageError(`${file} could not be read (${(cause as Error).message}). Check the path.`, { cause });
-  }
-  throw new UsageError(`${file} is larger than ${MAX_FILE_MEGABYTES} MB. Split it.`);
-}
-
 /** Rows that a chat model wrote are often pasted with their Markdown fence. */
 function blankCodeFence(lines: string[]): void {
   for (const index of [lines.findIndex(isFilled), lines.findLastIndex(isFilled)]) {
@@ -47,11 +34,11 @@ function blankCodeFence(lines: string[]): void {
   }
 }
 
-function jsonRows(lines: readonly string[], file: string): Row[] {
+function jsonRows(lines: readonly string[], file: string): FileRecord[] {
   if (/^\s*\[\s*(\{|$)/.test(lines.find(isFilled) ?? '')) {
     throw new UsageError(`${file} is a JSON list. Write one object a line, as \`jq -c '.[]'\` does.`);
   }
-  return lines.flatMap((source, index): Row[] => {
+  return lines.flatMap((source, index): FileRecord[] => {
     const line = index + 1;
     if (!isFilled(source)) return [];
     let value: unknown;
@@ -67,7 +54,7 @@ function jsonRows(lines: readonly string[], file: string): Row[] {
   });
 }
 
-function toRow(line: number, entries: readonly [string, unknown][]): Row {
+function toRow(line: number, entries: readonly [string, unknown][]): FileRecord {
   const named = entries.map(([name, value]) => [fieldName(name), value] as const).filter(([name]) => name !== '');
   const fields = Object.fromEntries(named);
   return Object.keys(fields).length < named.length
@@ -88,11 +75,11 @@ function findHeader(lines: readonly string[], file: string): { index: number; de
   throw new UsageError(`${file} has no "text" column. Start it with a line that names the columns, one of them text.`);
 }
 
-function csvRows(lines: readonly string[], file: string): Row[] {
+function csvRows(lines: readonly string[], file: string): FileRecord[] {
   const { index, delimiter, names } = findHeader(lines, file);
-  const rows: Row[] = [];
+  const rows: FileRecord[] = [];
   let line = index + 2;
-  const rowOf = (cells: readonly string[], lastLine: number): Row => {
+  const rowOf = (cells: readonly string[], lastLine: number): FileRecord => {
     // Read leniently, a quote that was left open would join the next rows to this one.
     if (lastLine > line && !isStrictCsv(lines.slice(line - 1, lastLine).join('\n'), delimiter)) {
       return { line, problem: `a quote opens here and takes in the lines up to ${lastLine}. Close it` };

@@ -1,4 +1,4 @@
-import type { Status } from '../decision/outcome.ts';
+import type { Status } from '../core/outcome.ts';
 import type { Run } from '../local/stack.ts';
 import { paint, plain } from './terminal.ts';
 
@@ -16,9 +16,9 @@ export function shorten(text: string): string {
 }
 
 /** One request for a person to read: its path, the decision, its reason and the reply. */
-export function describeRun(text: string, { outcome, path, story }: Run): string {
+export function describeRun(text: string, { outcome, path, entries }: Run): string {
   const { status, reason, action, params = {}, missing, message } = outcome;
-  const decision = story.decision?.content;
+  const decision = entries.decision?.content;
   const refusal = decision?.allowed ? undefined : decision;
   const notes = [
     missing && `missing ${missing.join(', ')}`,

@@ -2,12 +2,11 @@ import type { Command } from 'commander';
 import { type Asker, LocalStack, type Run } from '../local/stack.ts';
 import { type Assembly, synthesize } from '../local/synthesize.ts';
 import { UsageError } from '../usage-error.ts';
-import { showProblems } from './logs.ts';
 import { type ChosenModel, chooseModel, explainingFailures, type ModelOptions } from './models.ts';
 import { catalogOption, example, jsonOption, modelOption, modelUrlOption } from './options.ts';
-import { type Row, readRows } from './rows.ts';
+import { type FileRecord, readRows } from './rows.ts';
 import { describeRun } from './run-report.ts';
-import { plain, print, printJson, startProgress, warn } from './terminal.ts';
+import { plain, print, printJson, showProblems, startProgress, warn, warnOfUnknownRoles } from './terminal.ts';
 
 interface Options extends ModelOptions {
   readonly catalog: string;
@@ -59,7 +58,10 @@ async function run(text: string | undefined, options: Options, { args }: Command
   const stack = await LocalStack.start({ assembly, model, modelId: chosen.id, onLog: showProblems });
   const progress = startProgress(wanted.length);
   try {
-    warnOfUnknownRoles(wanted, stack.manifest.roles);
+    warnOfUnknownRoles(
+      wanted.flatMap(({ asker }) => asker.roles ?? []),
+      stack.manifest.roles,
+    );
     // One at a time, so that each request sees what those above it did.
     for (const { text: request, asker } of wanted) {
       const result = await stack.send(request, asker);
@@ -92,13 +94,13 @@ async function prepare(options: Options): Promise<[Assembly, ChosenModel]> {
 }
 
 /** A fallback can complete a request whose model failed, which is still a fault. */
-function metFault({ outcome, story }: Run): boolean {
-  const modelFailed = story.decision?.content?.insteadOf?.reason === 'model_error';
+function metFault({ outcome, entries }: Run): boolean {
+  const modelFailed = entries.decision?.content?.insteadOf?.reason === 'model_error';
   return modelFailed || ['failed', 'outcome_unknown', 'pending'].includes(outcome.status);
 }
 
 /** A row's request, or what is wrong with it. */
-function wantedOf(row: Row, options: Options): Wanted | string {
+function wantedOf(row: FileRecord, options: Options): Wanted | string {
   if ('problem' in row) return row.problem;
   const { text, role, subject, facts } = row.fields;
   if (typeof text !== 'string') return 'it has no text. Give "text" as a string';
@@ -117,11 +119,4 @@ function wantedOf(row: Row, options: Options): Wanted | string {
       facts: (facts || undefined) as Asker['facts'],
     },
   };
-}
-
-function warnOfUnknownRoles(wanted: readonly Wanted[], known: readonly string[]): void {
-  for (const role of new Set(wanted.flatMap(({ asker }) => asker.roles ?? []))) {
-    if (!known.includes(role))
-      warn(plain(`There is no role "${role}", so it may ask for nothing. Use one of ${known.join(', ')}.`));
-  }
 }

@@ -1,5 +1,5 @@
-import { type Filled, SLOTS, type Slot, type Story } from '../ledger/entries.ts';
-import { currentOutcome } from '../ledger/outcomes.ts';
+import { type Filled, type RequestEntries, SLOTS, type Slot } from '../core/entries.ts';
+import { currentOutcome } from '../core/lifecycle.ts';
 import { shorten } from './run-report.ts';
 import { paint, plain } from './terminal.ts';
 
@@ -28,7 +28,9 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
       content?.kind === 'answer' ? content.calls.map(({ name, input }) => `${shorten(name)} ${json(input)}`) : [];
     return [`${model} answered in ${latencyMs} ms`, ...calls];
   },
-  decision({ record: { allowed, reason, action, check, rules, insteadOf, version, release }, content }) {
+  decision({ record, content }) {
+    const { allowed, reason, action, insteadOf, version, release } = record;
+    const { check, rules } = record.allowed ? {} : record;
     return [
       allowed ? `allowed ${action}` : `did not allow ${action ?? 'any action'}: ${reason}, at the ${check} check`,
       content?.allowed ? `with ${json(content.args)}` : content?.detail,
@@ -56,8 +58,8 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
   erasure: ({ record }) => [record.cause === 'erased' ? 'its content was erased' : 'its content expired'],
 };
 
-function tell<S extends Slot>(slot: S, story: Story): string[] {
-  const entry = story[slot];
+function tell<S extends Slot>(slot: S, entries: RequestEntries): string[] {
+  const entry = entries[slot];
   if (!entry) return [];
   const lines = entry.void ? [`closed here: ${entry.void}`] : TELLERS[slot](entry as Filled<S>);
   const start = `${entry.at}  ${slot.padEnd(10)}  `;
@@ -66,9 +68,9 @@ function tell<S extends Slot>(slot: S, story: Story): string[] {
 }
 
 /** One request for a person to read. Long values are cut short, and `--json` has them whole. */
-export function describeStory(requestId: string, story: Story, consoleUrl?: string): string {
-  const { status, reason, action } = currentOutcome(requestId, story) ?? {};
+export function describeRequest(requestId: string, entries: RequestEntries, consoleUrl?: string): string {
+  const { status, reason, action } = currentOutcome(requestId, entries) ?? {};
   const title = `${requestId}: ${status} (${reason})${action ? `, ${action}` : ''}`;
-  const lines = SLOTS.flatMap((slot) => tell(slot, story));
+  const lines = SLOTS.flatMap((slot) => tell(slot, entries));
   return [paint('bold', plain(title)), '', ...lines, ...(consoleUrl ? ['', consoleUrl] : [])].join('\n');
 }

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import type { Story } from '../ledger/entries.ts';
-import { REQUEST_ID } from '../ledger/layout.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import { currentOutcome } from '../ledger/outcomes.ts';
-import { findRequests } from '../ledger/personal.ts';
-import { executionArn } from '../steps/executions.ts';
+import type { RequestEntries } from '../core/entries.ts';
+import { currentOutcome } from '../core/lifecycle.ts';
+import { executionArn } from '../store/executions.ts';
+import { REQUEST_ID } from '../store/layout.ts';
+import type { Ledger } from '../store/ledger.ts';
+import { findRequests } from '../store/personal.ts';
 import { UsageError } from '../usage-error.ts';
 import { example } from './options.ts';
-import { describeStory } from './show-text.ts';
+import { describeRequest } from './show-text.ts';
 import { type Target, type TargetOptions, withTarget, withTargetOptions } from './target.ts';
 import { print, printJson } from './terminal.ts';
 
@@ -20,21 +20,21 @@ export function register(program: Command): void {
 }
 
 /** The request with this id, or else every request of the ticket with it. */
-async function* storiesOf(ledger: Ledger, id: string): AsyncGenerator<[string, Story]> {
+async function* requestsNamed(ledger: Ledger, id: string): AsyncGenerator<[string, RequestEntries]> {
   const requestId = id.toLowerCase();
-  const story = REQUEST_ID.test(requestId) ? await ledger.story({ requestId }) : {};
-  if (story.request) return yield [requestId, story];
+  const entries = REQUEST_ID.test(requestId) ? await ledger.readAll({ requestId }) : {};
+  if (entries.request) return yield [requestId, entries];
   for await (const requestId of findRequests(ledger, 'byTicket', id))
-    yield [requestId, await ledger.story({ requestId })];
+    yield [requestId, await ledger.readAll({ requestId })];
 }
 
 async function show({ ledger, deployment, stackName }: Target, id: string, { json }: TargetOptions): Promise<void> {
   let found = 0;
-  for await (const [requestId, entries] of storiesOf(ledger, id)) {
+  for await (const [requestId, entries] of requestsNamed(ledger, id)) {
     const link = stackName && consoleUrl(deployment.stateMachine, requestId);
     const outcome = currentOutcome(requestId, entries);
     if (json) printJson({ requestId, outcome, entries, consoleUrl: link });
-    else print(`${found > 0 ? '\n' : ''}${describeStory(requestId, entries, link)}`);
+    else print(`${found > 0 ? '\n' : ''}${describeRequest(requestId, entries, link)}`);
     found++;
   }
   if (found > 0) return;

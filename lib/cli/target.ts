@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
 import { lockFileOf, readLockFile } from '../catalog/lock.ts';
 import { DevState } from '../local/state.ts';
-import { DEPLOYMENT_OUTPUT, type Deployment, stackNameOf } from '../release/release.ts';
-import { connect, type Services } from '../steps/services.ts';
+import { DEPLOYMENT_OUTPUT, type Deployment, stackNameOf } from '../store/deployment.ts';
+import { connect, type Services } from '../store/services.ts';
 import { UsageError } from '../usage-error.ts';
-import { explainAwsError } from './aws-errors.ts';
 import { catalogOption, jsonOption } from './options.ts';
 
 export interface TargetOptions {
@@ -86,4 +85,23 @@ async function withDevState<T>(catalog: string, work: (target: Target) => Promis
 /** Who is at the keyboard, by their own account of it. CloudTrail has the proof. */
 export function operatorName(): string {
   return process.env.AWS_PROFILE ?? process.env.USER ?? process.env.USERNAME ?? 'unknown';
+}
+
+const SIGN_IN = 'Sign in, or set AWS_PROFILE. To use an EC2 instance role, set AWS_EC2_METADATA_DISABLED=false.';
+
+const FIXES: Record<string, string> = {
+  CredentialsProviderError: `No AWS credentials were found. ${SIGN_IN}`,
+  UnrecognizedClientException: `AWS refused these credentials. ${SIGN_IN}`,
+  InvalidClientTokenId: `AWS refused these credentials. ${SIGN_IN}`,
+  ExpiredToken: `These AWS credentials have expired. ${SIGN_IN}`,
+  ExpiredTokenException: `These AWS credentials have expired. ${SIGN_IN}`,
+};
+
+/** The cause and the fix in one line, if the error is about reaching AWS at all. */
+export function explainAwsError({ name, message }: Error): string | undefined {
+  if (message === 'Region is missing') return 'No AWS region is set. Set AWS_REGION.';
+  if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN/.test(message)) {
+    return `AWS could not be reached (${message}). Check the network and any AWS_ENDPOINT_URL setting.`;
+  }
+  return FIXES[name];
 }

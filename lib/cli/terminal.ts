@@ -1,5 +1,7 @@
 import { styleText } from 'node:util';
 import { SingleBar } from 'cli-progress';
+import { whyUnknownRole } from '../catalog/mistakes.ts';
+import type { LogSink } from '../local/functions.ts';
 
 // Control characters can move the cursor or retitle the window, and direction marks can reorder a line.
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -49,4 +51,33 @@ export function startProgress(total: number): Progress {
     },
     stop: () => bar.stop(),
   };
+}
+
+/** Shows what a developer needs from the functions' logs: errors, warnings, and whatever a handler prints. */
+export const showProblems: LogSink = (_functionId, line) => {
+  let entry: {
+    level?: string;
+    message?: string;
+    action?: string;
+    cause?: string;
+    model?: string;
+    error?: Error;
+    _aws?: object;
+  };
+  try {
+    entry = JSON.parse(line) ?? {};
+  } catch {
+    entry = {};
+  }
+  // A model's failure is explained where it happens, with its fix.
+  if (entry._aws || entry.level === 'INFO' || entry.model) return;
+  const parts = entry.level ? [entry.action, entry.message, entry.cause ?? entry.error?.message] : [line];
+  warn(plain(parts.filter(Boolean).join(': ')));
+};
+
+export function warnOfUnknownRoles(roles: readonly string[], known: readonly string[]): void {
+  for (const role of new Set(roles)) {
+    const problem = whyUnknownRole(role, known);
+    if (problem) warn(plain(`warning: ${problem} That role may ask for nothing.`));
+  }
 }

@@ -4,7 +4,7 @@ import { DevState } from '../local/state.ts';
 import { issueToken } from '../local/tokens.ts';
 import { UsageError } from '../usage-error.ts';
 import { catalogOption, example, jsonOption } from './options.ts';
-import { plain, print, printJson, warn } from './terminal.ts';
+import { plain, print, printJson, warn, warnOfUnknownRoles } from './terminal.ts';
 
 interface Options {
   readonly catalog: string;
@@ -36,9 +36,7 @@ async function token(options: Options): Promise<void> {
   const { manifest, sampleCaller } = loadCatalog(options.catalog);
   const { subject = sampleCaller.subject, role: roles = [sampleCaller.role], claim = [] } = options;
   if (!subject.trim()) throw new UsageError('--subject is empty. Name the caller, as in --subject agent-7.');
-  for (const role of roles.filter((name) => !manifest.roles.includes(name))) {
-    warn(plain(`There is no role "${role}", so it may ask for nothing. Use one of ${manifest.roles.join(', ')}.`));
-  }
+  warnOfUnknownRoles(roles, manifest.roles);
   const given = claim.map((pair) => {
     const [, name, value] = /^([^=\s]+)=(\S+)$/.exec(pair) ?? [];
     if (!name)

@@ -1,8 +1,8 @@
-import type { Manifest } from '../catalog/manifest.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { UsageError } from '../usage-error.ts';
 import type { Sources } from '../verifier/sources.ts';
 import type { Span } from '../verifier/timeline.ts';
-import { type Comparison, compareWith, differs, type Verdict } from '../verifier/what-if.ts';
+import { type Comparison, compareWith, differs, type Judgement } from '../verifier/what-if.ts';
 import { plain, print, printJson } from './terminal.ts';
 
 /** Lists the past requests that another catalog would decide differently. A difference is no failure. */
@@ -39,7 +39,7 @@ export async function verifyAgainst(
   print('The model was not asked again, so new actions and descriptions are for `action-selector eval` to measure.');
 }
 
-function describe({ reason, action, args, effect, approval }: Partial<Verdict> = {}): string {
+function describe({ reason, action, args, effect, approval }: Partial<Judgement> = {}): string {
   if (reason === 'ask_model') return 'ask the model, since the caller now has actions';
   const how = [effect, approval && `approved by ${approval}`].filter(Boolean).join(', ');
   return plain(

@@ -1,5 +1,5 @@
 import { CHECKS, type CheckName, type CheckResult, type CheckStatus } from '../verifier/report.ts';
-import type { Report } from '../verifier/verify.ts';
+import type { VerifyReport } from '../verifier/verify.ts';
 import { paint, plain } from './terminal.ts';
 
 const LOOKS = {
@@ -19,7 +19,10 @@ interface About {
   readonly until?: string;
 }
 
-export function describeReport({ catalog, environment, release, since, until }: About, { checks }: Report): string {
+export function describeReport(
+  { catalog, environment, release, since, until }: About,
+  { checks }: VerifyReport,
+): string {
   const results = Object.entries(checks) as [CheckName, CheckResult][];
   const window = [since && `since ${since}`, until && `until ${until}`].filter(Boolean).join(' ') || 'the whole ledger';
   const width = Math.max(...results.map(([, { status }]) => LOOKS[status][1].length));

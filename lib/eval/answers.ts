@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConverseCommandInput } from '@aws-sdk/client-bedrock-runtime';
-import type { Proposal } from '../decision/request.ts';
+import type { Proposal } from '../core/request.ts';
 import { kindOfModelError } from '../model/errors.ts';
 import type { Model } from '../model/model.ts';
 import { proposalOf, type Usage, usageOf } from '../model/reply.ts';
@@ -10,7 +10,7 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 20_000;
 
 /** What a model said, and what that took. */
-export interface Answer {
+export interface ModelResult {
   readonly proposal: Proposal;
   readonly usage: Usage;
   /** Of the attempt that answered. */
@@ -20,7 +20,7 @@ export interface Answer {
 }
 
 /** Gets the answer to a request, or fails with the model's error. */
-export type AnswerSource = (request: ConverseCommandInput) => Promise<Answer>;
+export type AnswerSource = (request: ConverseCommandInput) => Promise<ModelResult>;
 
 /** Asks a model, with exponential backoff while it is busy or has a passing fault. */
 export function answersFrom(model: Model, wait: (ms: number) => Promise<unknown> = sleep): AnswerSource {

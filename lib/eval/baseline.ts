@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { canonicalJson } from '../catalog/digest.ts';
+import { canonicalJson } from '../core/digest.ts';
+import { readText } from '../read-text.ts';
 import { UsageError } from '../usage-error.ts';
 import { chosenLabel } from './confusions.ts';
 import type { Result } from './judge.ts';
@@ -34,7 +34,7 @@ export function readBaseline(file: string): Baseline {
   const fix = 'Write one with `action-selector eval --json > FILE`.';
   let report: Baseline & { format?: number };
   try {
-    report = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    report = JSON.parse(readText(file));
   } catch (cause) {
     throw new UsageError(`The baseline ${file} could not be read (${(cause as Error).message}). ${fix}`, { cause });
   }

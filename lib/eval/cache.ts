@@ -1,8 +1,8 @@
 import { accessSync, constants, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../catalog/digest.ts';
+import { sha256 } from '../core/digest.ts';
 import { UsageError } from '../usage-error.ts';
-import type { Answer, AnswerSource } from './answers.ts';
+import type { AnswerSource, ModelResult } from './answers.ts';
 
 export interface CacheOptions {
   readonly dir: string;
@@ -30,9 +30,9 @@ export function withCache(source: AnswerSource, { dir, endpoint, fresh }: CacheO
 }
 
 /** A file that was cut short is not valid JSON, so it counts as missing. */
-function readAnswer(file: string): Answer | undefined {
+function readAnswer(file: string): ModelResult | undefined {
   try {
-    const answer: Answer = JSON.parse(readFileSync(file, 'utf8'));
+    const answer: ModelResult = JSON.parse(readFileSync(file, 'utf8'));
     return answer.proposal && answer.usage ? answer : undefined;
   } catch {
     return undefined;

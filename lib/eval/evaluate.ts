@@ -1,9 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import pMap from 'p-map';
-import type { Proposal, Request } from '../decision/request.ts';
+import type { Proposal, Request } from '../core/request.ts';
 import { kindOfModelError } from '../model/errors.ts';
 import { converseRequest } from '../model/request.ts';
-import type { Answer, AnswerSource } from './answers.ts';
+import type { AnswerSource, ModelResult } from './answers.ts';
 import type { Case, MeasuredCatalog } from './case.ts';
 import { judge, type Result } from './judge.ts';
 
@@ -30,7 +30,7 @@ export interface EvaluateOptions {
 /** A case's result, and the answer behind it unless the model failed. */
 export interface Trial {
   readonly result: Result;
-  readonly answer?: Answer;
+  readonly answer?: ModelResult;
 }
 
 /** Sends each case through the production prompt and `decide`, and keeps their order. No action runs. */
@@ -40,7 +40,7 @@ export function evaluate(catalog: MeasuredCatalog, cases: readonly Case[], optio
   let hasAnswered = false;
   let failuresInARow = 0;
 
-  async function ask(request: Request): Promise<{ answer?: Answer; proposal: Proposal }> {
+  async function ask(request: Request): Promise<{ answer?: ModelResult; proposal: Proposal }> {
     try {
       const answer = await answers(converseRequest(modelId, manifest, request));
       hasAnswered = true;

@@ -1,23 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ActionManifest, type Manifest, proposedParams } from '../catalog/manifest.ts';
-import { choiceOfProposal } from '../decision/choice.ts';
-import { ordinaryCircumstances } from '../decision/circumstances.ts';
-import { decide } from '../decision/decide.ts';
-import { checkValues } from '../decision/origins.ts';
-import { type Reason, statusOf } from '../decision/outcome.ts';
-import { confine } from '../decision/paths.ts';
-import { type PeriodName, resolvePeriod } from '../decision/periods.ts';
-import type { Proposal, Request, Values } from '../decision/request.ts';
+import { choiceOfProposal, decide } from '../core/decide.ts';
+import { type ActionManifest, type Manifest, proposedParams } from '../core/manifest.ts';
+import { checkValues } from '../core/origins.ts';
+import { type Reason, statusOf } from '../core/outcome.ts';
+import { ordinaryCircumstances } from '../core/release.ts';
+import type { Proposal, Request, Values } from '../core/request.ts';
+import { confine, type PeriodName, resolvePeriod } from '../core/values.ts';
 import type { Case } from './case.ts';
 
 /** `missed`: it abstained and should not have. `wrong`: it chose another action. `failed`: it gave no usable answer. */
-export type Verdict = 'right' | 'missed' | 'wrong' | 'failed';
+export type Score = 'right' | 'missed' | 'wrong' | 'failed';
 
 /** What became of a case. */
 export interface Result extends Case {
   /** The model's choice, whatever the catalog's fallback then did. */
   readonly chosen: string | null;
-  readonly verdict: Verdict;
+  readonly verdict: Score;
   /** What `decide` made of that choice. */
   readonly reason: Reason;
   /** The values that passed validation. */
@@ -42,7 +40,7 @@ export async function judge(manifest: Manifest, labelled: Case, request: Request
   return { ...labelled, chosen, verdict, reason, params, paramsExact, error };
 }
 
-function verdictOf(expected: string | null, chosen: string | null, reason: Reason): Verdict {
+function verdictOf(expected: string | null, chosen: string | null, reason: Reason): Score {
   if (chosen !== null) return chosen === expected ? 'right' : 'wrong';
   // Two calls are how some models say that a request asks for two things, and the requester is told the same.
   if (statusOf(reason) !== 'no_action' && reason !== 'several_actions') return 'failed';
@@ -59,7 +57,9 @@ function validValues(action: ActionManifest, proposal: Proposal, request: Reques
 
 /** A label's values as validation would pass them on: with defaults, plain paths, and dates for a named period. */
 function resolved(labelled: Values, action: ActionManifest, { receivedAt }: Request): Values {
-  const values = proposedParams(action).flatMap(({ name, origin, period, default: byDefault }) => {
+  const values = proposedParams(action).flatMap((param) => {
+    const { name, origin, default: byDefault } = param;
+    const period = param.origin === 'closed' && param.period;
     const value = Object.hasOwn(labelled, name) ? labelled[name] : byDefault;
     if (value === undefined) return [];
     if (period && typeof value === 'string') return [[name, resolvePeriod(value as PeriodName, receivedAt)]];

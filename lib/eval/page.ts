@@ -3,7 +3,7 @@ import { confusedPairs, type Pair, pairsOf } from './confusions.ts';
 import type { Result } from './judge.ts';
 import { html, Markup, table } from './markup.ts';
 import { anchorOf, matrix } from './matrix.ts';
-import type { Report } from './report.ts';
+import type { EvalReport } from './report.ts';
 import { comparisonHeadline, headline, inexact, MEASURE_HEADINGS, measuresOf, percent, valuesGot } from './summary.ts';
 
 /** Keeps the page quick to open, however many cases there are. */
@@ -33,7 +33,7 @@ summary { cursor: pointer; padding: .15rem 0; } details table { margin: .2rem 0 
 const quote = (text: string): Markup => html`<bdi>${text}</bdi>`;
 
 /** The report as one page, with no script and nothing to fetch. */
-export function reportPage(report: Report): string {
+export function reportPage(report: EvalReport): string {
   const pairs = pairsOf(report.results);
   return html`<!doctype html>
 <html lang="en">
@@ -65,7 +65,7 @@ function shortTable<T>(
   return html`${table(headings, items.slice(0, MAX_ROWS).map(row))}${rest}`;
 }
 
-function comparison({ baseline, cases }: Report): Markup {
+function comparison({ baseline, cases }: EvalReport): Markup {
   if (!baseline) return html``;
   const row = ({ line, text, before, after }: Change) => [line, quote(text), before, after];
   const list = (title: string, changes: readonly Change[]): Markup =>

@@ -1,6 +1,6 @@
-import type { Manifest } from '../catalog/manifest.ts';
-import { statusOf } from '../decision/outcome.ts';
-import type { Answer } from './answers.ts';
+import type { Manifest } from '../core/manifest.ts';
+import { statusOf } from '../core/outcome.ts';
+import type { ModelResult } from './answers.ts';
 import { type Baseline, type Comparison, compare } from './baseline.ts';
 import { confusedPairs } from './confusions.ts';
 import type { Trial } from './evaluate.ts';
@@ -28,7 +28,7 @@ export interface Spending {
 }
 
 /** What `eval --json` prints. A rate is null where no case measures it. */
-export interface Report extends Partial<Spending> {
+export interface EvalReport extends Partial<Spending> {
   readonly format: 1;
   readonly catalog: { readonly name: string; readonly version: string };
   readonly model: string;
@@ -62,7 +62,7 @@ export interface ReportOptions {
 }
 
 /** Sums up a run. */
-export function reportOn(manifest: Manifest, trials: readonly Trial[], options: ReportOptions): Report {
+export function reportOn(manifest: Manifest, trials: readonly Trial[], options: ReportOptions): EvalReport {
   const { model, today, price, baseline } = options;
   const results = trials.map(({ result }) => result);
   const answers = trials.flatMap(({ answer }) => answer ?? []);
@@ -98,7 +98,7 @@ export function reportOn(manifest: Manifest, trials: readonly Trial[], options: 
   };
 }
 
-function spendingOn(answers: readonly Answer[], price: Price | undefined): Spending {
+function spendingOn(answers: readonly ModelResult[], price: Price | undefined): Spending {
   const usages = answers.map(({ usage }) => usage);
   const latencies = answers.map(({ latencyMs }) => latencyMs);
   const paid = answers.filter(({ cached }) => !cached);

@@ -1,6 +1,6 @@
 import type { Comparison } from './baseline.ts';
 import type { Result } from './judge.ts';
-import type { Report } from './report.ts';
+import type { EvalReport } from './report.ts';
 import type { Estimate, Rate } from './statistics.ts';
 
 /** One line of the table that the terminal and the page both show. */
@@ -22,12 +22,12 @@ function share(name: string, rate: Rate | null): Measure {
 }
 
 /** What was measured, on what. */
-export function headline({ catalog, model, cases, cached }: Report): string {
+export function headline({ catalog, model, cases, cached }: EvalReport): string {
   const fromCache = cached > 0 ? `, ${whole(cached)} answered from the cache` : '';
   return `${catalog.name} ${catalog.version} on ${model}: ${whole(cases)} ${cases === 1 ? 'case' : 'cases'}${fromCache}`;
 }
 
-export function measuresOf(report: Report): Measure[] {
+export function measuresOf(report: EvalReport): Measure[] {
   return [
     share('Accuracy in scope', report.inScope),
     share('Abstention out of scope', report.outOfScope),
@@ -40,7 +40,7 @@ export function measuresOf(report: Report): Measure[] {
   ];
 }
 
-function spending({ tokens, latencyMs, cost }: Report): Measure[] {
+function spending({ tokens, latencyMs, cost }: EvalReport): Measure[] {
   if (!tokens || !latencyMs) return [];
   const cacheRead = tokens.cacheRead.value > 0 ? `${whole(tokens.cacheRead.value)} from the prompt cache` : '';
   const costName = 'Model cost per 1,000';

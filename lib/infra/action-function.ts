@@ -1,14 +1,14 @@
 import type { IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { digest } from '../catalog/digest.ts';
+import { digest } from '../core/digest.ts';
 import type { ExceptableRule } from '../proof/findings.ts';
-import { BINDING_PREFIX } from '../release/release.ts';
+import { BINDING_PREFIX } from '../store/deployment.ts';
 import { UsageError } from '../usage-error.ts';
 import { bundleWrapped } from './bundles.ts';
 import type { Core } from './core.ts';
-import { allowException } from './proof.ts';
 import { SelectorFunction } from './selector-function.ts';
+import { allowException } from './validation.ts';
 
 /** The function and role of one action, or of one half of a webhook. Pass it to any `grant` method. */
 export interface IActionFunction extends IGrantable {

@@ -1,59 +1,21 @@
 import { Duration } from 'aws-cdk-lib';
+import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
 import * as gateway from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpIamAuthorizer, HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import type { IUserPool, IUserPoolClient } from 'aws-cdk-lib/aws-cognito';
-import { Grant, type IRole } from 'aws-cdk-lib/aws-iam';
+import { Grant } from 'aws-cdk-lib/aws-iam';
+import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { Mistakes } from '../catalog/mistakes.ts';
+import { expectKnownRole, Mistakes } from '../catalog/mistakes.ts';
+import { STATUS_SLOTS } from '../core/lifecycle.ts';
 import type { ApiSource } from '../intake/http/callers.ts';
-import { ROUTE_KEYS } from '../intake/http/route-keys.ts';
+import { ROUTE_KEYS } from '../intake/http/route.ts';
 import { API_SOURCE } from '../intake/intake.ts';
-import { STATUS_SLOTS } from '../ledger/outcomes.ts';
 import type { Core } from './core.ts';
-import { createHttpApi } from './http-api.ts';
 import type { Machine } from './machine.ts';
+import type { ApiProps } from './props.ts';
 import { createUserPool, SIGN_IN_SCOPE } from './user-pool.ts';
-
-export interface IssuerProps {
-  /** The OIDC issuer's URL, as its tokens give it in `iss`. */
-  readonly url: string;
-  readonly audience: string[];
-  /** A token needs one of these. API Gateway has no other way to tell an access token from an ID token. */
-  readonly scopes: string[];
-  /** The claim that lists the caller's roles. No value in it may hold a space or a comma. */
-  readonly rolesClaim: string;
-  /** @default 'sub' */
-  readonly subjectClaim?: string;
-  /**
-   * The token's name for each of the catalog's claims.
-   * @default - the same names
-   */
-  readonly claims?: Readonly<Record<string, string>>;
-}
-
-export interface ApiProps {
-  /**
-   * Your own issuer of bearer tokens.
-   * @default - a new Cognito user pool
-   */
-  readonly issuer?: IssuerProps;
-  /**
-   * Takes signed requests from these IAM roles, each with its catalog roles, in place of bearer tokens.
-   * @default - bearer tokens
-   */
-  readonly iamCallers?: readonly { readonly principal: IRole; readonly roles: readonly string[] }[];
-  /**
-   * Each route's limit, for all callers together. Bursts may be twice this.
-   * @default 100
-   */
-  readonly requestsPerSecond?: number;
-  /**
-   * The web origins whose pages may call the API.
-   * @default - none
-   */
-  readonly allowOrigins?: string[];
-}
 
 /** The HTTP API, with an authorizer on every route. */
 export class Api extends Construct {
@@ -75,8 +37,8 @@ export class Api extends Construct {
     machine.grantResume(fn);
     core.ledger.grant(fn, { read: STATUS_SLOTS, put: ['approval'], query: ['due'] });
     core.grantLoadRelease(fn);
-    fn.set('RELEASE', machine.releaseId);
-    fn.set('SOURCE', core.json(sourceOf(props, core)));
+    fn.set('release', machine.releaseId);
+    fn.set('apiSource', sourceOf(props, core));
 
     const own = issuer || iamCallers ? undefined : createUserPool(this, core);
     this.userPool = own?.pool;
@@ -131,11 +93,7 @@ function checkProps({ issuer, iamCallers, requestsPerSecond: rate }: ApiProps, {
     `${rate} is not a whole number above 0.`,
   );
   for (const role of (iamCallers ?? []).flatMap(({ roles }) => roles)) {
-    expect(
-      manifest.roles.includes(role),
-      'api.iamCallers',
-      `there is no role "${role}". Use one of ${manifest.roles.join(', ')}.`,
-    );
+    expectKnownRole(role, manifest.roles, 'api.iamCallers', expect);
   }
   mistakes.throwIfAny();
 }
@@ -151,4 +109,35 @@ function sourceOf({ issuer, iamCallers }: ApiProps, { manifest }: Core): ApiSour
     // A Cognito access token has no custom attributes, but it does list groups, which only an administrator can set.
     claims: Object.fromEntries(manifest.claims.map((name) => [name, issuer ? (issuer.claims?.[name] ?? name) : null])),
   };
+}
+
+const ACCESS_LOG = {
+  gatewayRequestId: '$context.requestId',
+  time: '$context.requestTime',
+  sourceIp: '$context.identity.sourceIp',
+  route: '$context.routeKey',
+  status: '$context.status',
+  latencyMs: '$context.responseLatency',
+  authorizerError: '$context.authorizer.error',
+};
+
+/** An HTTP API with no routes yet, whose stage is throttled and keeps an access log. */
+export function createHttpApi(
+  scope: Construct,
+  core: Core,
+  props: gateway.HttpApiProps,
+  requestsPerSecond: number,
+): gateway.HttpApi {
+  const api = new gateway.HttpApi(scope, 'HttpApi', { ...props, createDefaultStage: false });
+  const { logRetention: retention, removalPolicy } = core.options;
+  api.addStage('Stage', {
+    stageName: '$default',
+    autoDeploy: true,
+    throttle: { rateLimit: requestsPerSecond, burstLimit: 2 * requestsPerSecond },
+    accessLogSettings: {
+      destination: new gateway.LogGroupLogDestination(new LogGroup(scope, 'AccessLogs', { retention, removalPolicy })),
+      format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
+    },
+  });
+  return api;
 }

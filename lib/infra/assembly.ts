@@ -1,16 +1,16 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../catalog/digest.ts';
+import { sha256 } from '../core/digest.ts';
 import { TYPES } from '../proof/names.ts';
 import { at, entries, parseJson, type StackTemplate, type Template } from '../proof/template.ts';
+import { readText } from '../read-text.ts';
 import { UsageError } from '../usage-error.ts';
 
 const REMEDY = 'Run `npx cdk synth`, and give the folder that it writes.';
 
 function readJson(file: string, key: string): unknown {
   if (!existsSync(file)) throw new UsageError(`There is no ${file}. ${REMEDY}`);
-  // The decoder drops a byte order mark.
-  const value = parseJson(new TextDecoder().decode(readFileSync(file)));
+  const value = parseJson(readText(file));
   if (typeof value !== 'object' || value === null) throw new UsageError(`${file} is no JSON ${key}. ${REMEDY}`);
   return value;
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { buildSync } from 'esbuild';
@@ -17,6 +17,7 @@ export function bundle(entryPoints: Readonly<Record<string, string>>): Map<strin
     // The SDK's ES modules shake smaller, but only start in a CommonJS bundle.
     format: 'cjs',
     supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__filename' },
     mainFields: ['module', 'main'],
     outdir: 'bundles',
     write: false,
@@ -25,17 +26,21 @@ export function bundle(entryPoints: Readonly<Record<string, string>>): Map<strin
   return new Map(outputFiles.map(({ path, contents }) => [basename(path, '.js'), contents]));
 }
 
-/** The code of every file in `lambdas/` that is a whole function, not a wrapper. The package ships these prebuilt. */
+/** The files in `lambdas/` that are whole functions, not wrappers. The package ships these prebuilt. */
+export const FIXED_FUNCTIONS = [
+  ...(['api', 'tickets', 'decode', 'validate', 'hold', 'record'] as const),
+  ...(['sweeper', 'verifier', 'publisher', 'sample-loader'] as const),
+];
+
+export type FixedFunction = (typeof FIXED_FUNCTIONS)[number];
+
 export function bundleFixedFunctions(): Map<string, Uint8Array> {
-  const names = readdirSync(ownFile('lambdas'))
-    .map((file) => basename(file, '.ts'))
-    .filter((name) => !/^export function wrap\b/m.test(readFileSync(ownModule(`lambdas/${name}`), 'utf8')));
-  return bundle(Object.fromEntries(names.map((name) => [name, ownModule(`lambdas/${name}`)])));
+  return bundle(Object.fromEntries(FIXED_FUNCTIONS.map((name) => [name, ownModule(`lambdas/${name}`)])));
 }
 
 let fixedFunctions: Map<string, Uint8Array> | undefined;
 
-export function fixedFunctionCode(name: string): Uint8Array {
+export function fixedFunctionCode(name: FixedFunction): Uint8Array {
   if (!IS_SOURCE) return readFileSync(ownFile(`bundles/${name}.cjs`));
   fixedFunctions ??= bundleFixedFunctions();
   return fixedFunctions.get(name) as Uint8Array;
@@ -44,7 +49,7 @@ export function fixedFunctionCode(name: string): Uint8Array {
 /** A file of the user's, whose default export goes to the `wrap` of a module in `lambdas/`. */
 export interface Wrapped {
   readonly file: string;
-  readonly wrapper: string;
+  readonly wrapper: 'action' | 'webhook-receiver' | 'webhook-reader';
   /** The second argument of `wrap`. */
   readonly argument?: string;
 }

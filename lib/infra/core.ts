@@ -4,12 +4,12 @@ import { Key, KeySpec, KeyUsage } from 'aws-cdk-lib/aws-kms';
 import type { Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
 import type { CatalogFolder } from '../catalog/folder.ts';
-import type { Manifest } from '../catalog/manifest.ts';
-import { SLOTS } from '../ledger/entries.ts';
-import { fixedFunctionCode } from './bundles.ts';
+import { SLOTS } from '../core/entries.ts';
+import type { Manifest } from '../core/manifest.ts';
+import { type FixedFunction, fixedFunctionCode } from './bundles.ts';
 import type { Options } from './options.ts';
-import { createQueue } from './queues.ts';
 import { type FunctionContext, SelectorFunction, type SelectorFunctionProps } from './selector-function.ts';
+import { createQueue } from './storage.ts';
 import { CatalogTable, LedgerTable } from './tables.ts';
 
 /** One selector's stateful resources, and the grants on them that its parts share. Their ids must never change. */
@@ -51,7 +51,7 @@ export class Core implements FunctionContext {
   createFunction(
     scope: Construct,
     id: string,
-    name: string,
+    name: FixedFunction,
     props: Omit<SelectorFunctionProps, 'files'> & Partial<SelectorFunctionProps>,
   ): SelectorFunction {
     return new SelectorFunction(scope, id, this, {
@@ -68,7 +68,7 @@ export class Core implements FunctionContext {
   grantLoadRelease(fn: SelectorFunction): void {
     this.catalogTable.grant(fn, 'GetItem', ['manifest', 'release']);
     this.catalogTable.grant(fn, 'Query', ['revocation']);
-    fn.set('SIGNING_KEY', this.signingKey.keyArn);
+    fn.set('signingKey', this.signingKey.keyArn);
     fn.allow(['kms:Verify'], [this.signingKey.keyArn]);
   }
 
@@ -81,8 +81,8 @@ export class Core implements FunctionContext {
       update: [{ kinds: ['request'], attributes: ['dueAt'] }],
       delete: ['waiting'],
     });
-    fn.set('RETENTION_SECONDS', String(this.options.contentRetention.toSeconds()));
-    fn.set('OUTCOMES_QUEUE', this.outcomesQueue.queueUrl);
+    fn.set('retentionSeconds', this.options.contentRetention.toSeconds());
+    fn.set('outcomesQueue', this.outcomesQueue.queueUrl);
     fn.allow(['sqs:SendMessage'], [this.outcomesQueue.queueArn]);
   }
 }

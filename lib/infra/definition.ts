@@ -2,10 +2,37 @@ import { Duration } from 'aws-cdk-lib';
 import * as sfn from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke, type LambdaInvokeProps } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import { Construct } from 'constructs';
-import type { Manifest } from '../catalog/manifest.ts';
-import { DECODE, REPEATABLE, retriesFor, WAIT } from './retries.ts';
+import type { Effect, Manifest } from '../core/manifest.ts';
+import type { StepErrorName } from '../steps/step.ts';
 import type { SelectorFunction } from './selector-function.ts';
 import type { Steps } from './steps.ts';
+
+function retry(errors: string[], maxAttempts: number, maxDelaySeconds: number): sfn.RetryProps {
+  const delays = { interval: Duration.seconds(1), backoffRate: 2, maxDelay: Duration.seconds(maxDelaySeconds) };
+  return { errors, maxAttempts, jitterStrategy: sfn.JitterType.FULL, ...delays };
+}
+
+const named = (...names: StepErrorName[]): string[] => names;
+
+/** Lambda refused the call, so the function never ran. A new account can have a concurrency as low as 10. */
+const THROTTLED = retry(['Lambda.TooManyRequestsException'], 30, 30);
+
+/** For a step that can be repeated, because the ledger remembers what it did. */
+const REPEATABLE: sfn.RetryProps[] = [THROTTLED, retry([sfn.Errors.ALL], 3, 8)];
+
+/** About an hour of backing off, which is long enough for a queue's backlog to drain through a low quota. */
+const DECODE: sfn.RetryProps[] = [
+  retry([...named('ModelBusy'), ...(THROTTLED.errors ?? [])], 120, 60),
+  retry([sfn.Errors.ALL], 3, 8),
+];
+
+/** A wait that timed out or was denied must not start again. */
+const WAIT: sfn.RetryProps[] = [retry([sfn.Errors.TIMEOUT, ...named('ApprovalDenied')], 0, 1), ...REPEATABLE];
+
+/** A `once` action is tried again only after errors that come before its claim. */
+function retriesFor(effect: Effect): sfn.RetryProps[] {
+  return effect === 'once' ? [THROTTLED, retry(named('NotClaimed', 'CatalogUnreachable'), 3, 8)] : REPEATABLE;
+}
 
 /** A task outlasts its function, so that it never gives up on one that is still within its time. */
 const TASK_MARGIN_SECONDS = 15;

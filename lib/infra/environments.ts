@@ -1,11 +1,11 @@
 import { type App, type Environment, Stack } from 'aws-cdk-lib';
 import { Topic } from 'aws-cdk-lib/aws-sns';
-import { own } from '../catalog/manifest.ts';
-import { stackNameOf } from '../release/release.ts';
+import { own } from '../core/manifest.ts';
+import { stackNameOf } from '../store/deployment.ts';
 import { UsageError } from '../usage-error.ts';
 import { ActionSelector } from './action-selector.ts';
-import { loadLockedCatalog } from './locked-catalog.ts';
 import type { ActionSelectorProps } from './props.ts';
+import { loadLockedCatalog } from './release.ts';
 
 /** One environment. Without an account or a region, the CDK uses those of your credentials. */
 export interface EnvironmentConfig

@@ -1,12 +1,14 @@
 import { ArnFormat, Duration, Fn, Names, Stack } from 'aws-cdk-lib';
+import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
-import type { IntakeSettings } from '../intake/intake.ts';
-import { TTL_ATTRIBUTE } from '../ledger/layout.ts';
-import { acknowledge } from './acknowledge.ts';
+import { SLOTS } from '../core/entries.ts';
+import { PERSONAL_ATTRIBUTES, TTL_ATTRIBUTE } from '../store/layout.ts';
 import type { Core } from './core.ts';
 import { buildDefinition, type DefinitionProps } from './definition.ts';
 import type { SelectorFunction } from './selector-function.ts';
+import { acknowledge } from './validation.ts';
 
 /** Room for every retry, on top of the longest wait for an approval. */
 const WORKING_SECONDS = 4 * 3600;
@@ -51,7 +53,7 @@ export class Machine {
   }
 
   grantStart(fn: SelectorFunction): void {
-    fn.set('STATE_MACHINE', this.stateMachine.stateMachineArn);
+    fn.set('stateMachine', this.stateMachine.stateMachineArn);
     fn.allow(['states:StartExecution'], [this.stateMachine.stateMachineArn]);
   }
 
@@ -66,11 +68,35 @@ export class Machine {
   grantIntake(fn: SelectorFunction, source: string, requestsPerMinute = this.core.options.requestsPerMinute): void {
     const { manifest, options, ledger } = this.core;
     const catalog = { name: manifest.name, version: manifest.version };
-    fn.set(
-      'INTAKE',
-      JSON.stringify({ catalog, source, shadow: options.shadow, requestsPerMinute } satisfies IntakeSettings),
-    );
+    fn.set('intake', { catalog, source, shadow: options.shadow, requestsPerMinute });
     ledger.grant(fn, { put: ['request'], update: [{ kinds: ['rate'], attributes: ['ids', TTL_ATTRIBUTE] }] });
     this.grantStart(fn);
   }
+}
+
+/** Every minute, moves on whatever a crash left behind, and removes content that has expired. */
+export function createSweeper(machine: Machine): SelectorFunction {
+  const { core } = machine;
+  const sweeper = core.createFunction(core.scope, 'Sweeper', 'sweeper', {
+    description: 'Starts, closes and delivers what a crash left behind',
+    timeout: Duration.seconds(55),
+  });
+  core.grantRecord(sweeper);
+  core.ledger.grant(sweeper, {
+    query: ['due'],
+    put: ['erasure'],
+    update: [{ kinds: SLOTS, attributes: PERSONAL_ATTRIBUTES }],
+  });
+  core.catalogTable.grant(sweeper, 'GetItem', ['release']);
+  sweeper.set('release', machine.releaseId);
+  machine.grantStart(sweeper);
+  machine.grantResume(sweeper);
+  sweeper.allow(['states:DescribeExecution'], [machine.executionArns]);
+  acknowledge(sweeper, 'AwsSolutions-IAM5', 'The sweeper reads the status of any execution of this one state machine.');
+
+  new Rule(sweeper, 'Schedule', {
+    schedule: Schedule.rate(Duration.minutes(1)),
+    targets: [new LambdaFunction(sweeper.lambda)],
+  });
+  return sweeper;
 }

@@ -1,6 +1,25 @@
-import { Stack } from 'aws-cdk-lib';
+import { CfnOutput, Stack } from 'aws-cdk-lib';
 import { Grant, type IGrantable } from 'aws-cdk-lib/aws-iam';
+import { DEPLOYMENT_OUTPUT } from '../store/deployment.ts';
 import type { Core } from './core.ts';
+import type { Machine } from './machine.ts';
+import type { Verifier } from './verifier.ts';
+
+/** A stack output named after the selector's path, such as `SelectorApiUrl`. */
+export function addOutput({ scope }: Core, name: string, value: string | undefined, description?: string): void {
+  if (value === undefined) return;
+  const path = scope.node.path.slice(Stack.of(scope).node.path.length);
+  new CfnOutput(scope, `${name}Output`, { key: `${path}${name}`.replace(/[^A-Za-z0-9]/g, ''), value, description });
+}
+
+export function addSelectorOutputs({ core, stateMachine }: Machine, { fn, deployment }: Verifier): void {
+  const { region } = Stack.of(core.scope);
+  const consoleHome = `https://${region}.console.aws.amazon.com/states/home?region=${region}`;
+  addOutput(core, 'ConsoleUrl', `${consoleHome}#/statemachines/view/${stateMachine.stateMachineArn}`);
+  addOutput(core, 'OutcomesQueueUrl', core.outcomesQueue.queueUrl);
+  addOutput(core, 'VerifierFunction', fn.lambda.functionName);
+  addOutput(core, 'Deployment', core.json(deployment), DEPLOYMENT_OUTPUT);
+}
 
 /** What the operators' commands call. */
 export function grantOperate(

@@ -1,15 +1,9 @@
 import { Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
-import { type Manifest, own } from '../catalog/manifest.ts';
 import { isIntegerBetween, Mistakes, matches } from '../catalog/mistakes.ts';
+import { type Manifest, own } from '../core/manifest.ts';
 import { DEFAULT_MODEL_ID } from '../model/families.ts';
 import type { ActionSelectorProps } from './props.ts';
-import { inertJson } from './provider.ts';
-
-/** Each action takes four of a stack's 500 resources, and one with an approval takes two states. */
-const MAX_ACTIONS = 70;
-/** The manifest travels in the template, in ASCII, and twice over in the 1 MB event that updates its release. */
-const MAX_MANIFEST_BYTES = 200_000;
 
 const DEFAULTS = {
   environmentName: 'default',
@@ -39,21 +33,9 @@ export function resolveOptions(props: ActionSelectorProps, manifest: Manifest): 
   const options = { ...DEFAULTS, ...(given as unknown as ActionSelectorProps) };
   const { environmentName, requestsPerMinute, actions = {} } = options;
   const ids = Object.keys(manifest.actions);
-  const bytes = inertJson(manifest).length;
-  const split = 'Split the catalog in two, and give each its own stack.';
 
   const mistakes = new Mistakes();
   const expect = mistakes.in(`ActionSelector for ${manifest.name}`);
-  expect(
-    ids.length <= MAX_ACTIONS,
-    'catalog',
-    `it has ${ids.length} actions, and a stack holds ${MAX_ACTIONS}. ${split}`,
-  );
-  expect(
-    bytes <= MAX_MANIFEST_BYTES,
-    'catalog',
-    `its manifest has ${bytes} bytes in a template, over ${MAX_MANIFEST_BYTES}. ${split}`,
-  );
   expect(
     matches(environmentName, /^[\w-]{1,32}$/),
     'environmentName',

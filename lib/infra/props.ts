@@ -1,10 +1,9 @@
 import type { Duration } from 'aws-cdk-lib';
 import type { ISecurityGroup, IVpc, SubnetSelection } from 'aws-cdk-lib/aws-ec2';
-import type { IManagedPolicy } from 'aws-cdk-lib/aws-iam';
+import type { IManagedPolicy, IRole } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
-import type { ApiProps } from './api.ts';
 
 export interface ActionOptions {
   /** @default 512 */
@@ -107,4 +106,44 @@ export interface ActionSelectorProps {
    * @default - none
    */
   readonly permissionsBoundary?: IManagedPolicy;
+}
+
+export interface IssuerProps {
+  /** The OIDC issuer's URL, as its tokens give it in `iss`. */
+  readonly url: string;
+  readonly audience: string[];
+  /** A token needs one of these. API Gateway has no other way to tell an access token from an ID token. */
+  readonly scopes: string[];
+  /** The claim that lists the caller's roles. No value in it may hold a space or a comma. */
+  readonly rolesClaim: string;
+  /** @default 'sub' */
+  readonly subjectClaim?: string;
+  /**
+   * The token's name for each of the catalog's claims.
+   * @default - the same names
+   */
+  readonly claims?: Readonly<Record<string, string>>;
+}
+
+export interface ApiProps {
+  /**
+   * Your own issuer of bearer tokens.
+   * @default - a new Cognito user pool
+   */
+  readonly issuer?: IssuerProps;
+  /**
+   * Takes signed requests from these IAM roles, each with its catalog roles, in place of bearer tokens.
+   * @default - bearer tokens
+   */
+  readonly iamCallers?: readonly { readonly principal: IRole; readonly roles: readonly string[] }[];
+  /**
+   * Each route's limit, for all callers together. Bursts may be twice this.
+   * @default 100
+   */
+  readonly requestsPerSecond?: number;
+  /**
+   * The web origins whose pages may call the API.
+   * @default - none
+   */
+  readonly allowOrigins?: string[];
 }

@@ -1,8 +1,8 @@
 import { Provider } from 'aws-cdk-lib/custom-resources';
 import { Construct } from 'constructs';
-import { acknowledge } from './acknowledge.ts';
 import type { Core } from './core.ts';
 import { functionBasics, type SelectorFunction } from './selector-function.ts';
+import { acknowledge } from './validation.ts';
 
 /** The service token of custom resources that `fn` handles. The CDK's provider answers even if `fn` crashes. */
 export function serviceTokenOf(fn: SelectorFunction, { options }: Core): string {

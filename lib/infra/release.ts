@@ -1,10 +1,55 @@
 import { type CfnResource, CustomResource, Duration, Lazy, Stack } from 'aws-cdk-lib';
-import { digest } from '../catalog/digest.ts';
-import type { Release } from '../release/release.ts';
+import type { Construct } from 'constructs';
+import { type CatalogFolder, loadCatalog } from '../catalog/folder.ts';
+import { whyNotLocked } from '../catalog/lock.ts';
+import { Mistakes } from '../catalog/mistakes.ts';
+import { digest } from '../core/digest.ts';
+import type { Manifest } from '../core/manifest.ts';
+import type { Release } from '../core/release.ts';
+import { UsageError } from '../usage-error.ts';
 import { ActionFunction } from './action-function.ts';
 import type { Core } from './core.ts';
 import { inertJson, serviceTokenOf } from './provider.ts';
 import { SelectorFunction } from './selector-function.ts';
+
+/** The context key with which the local stack runs a catalog that is still being edited. */
+export const ALLOW_DRAFT = 'action-selector:allow-draft';
+
+/** Loads a catalog that matches its lock file. A draft gets a version of its own, so it can't pass for the locked one. */
+export function loadLockedCatalog(scope: Construct, dir: string): CatalogFolder {
+  const catalog = loadCatalog(dir);
+  const problem = whyNotLocked(catalog);
+  if (!problem) return catalog;
+  if (scope.node.tryGetContext(ALLOW_DRAFT) !== true) throw new UsageError(problem);
+  const { manifest } = catalog;
+  return {
+    ...catalog,
+    manifest: { ...manifest, version: `${manifest.version}-draft.${digest(manifest).slice(0, 8)}` },
+  };
+}
+
+/** Each action takes four of a stack's 500 resources, and one with an approval takes two states. */
+const MAX_ACTIONS = 70;
+/** The manifest travels in the template, in ASCII, and twice over in the 1 MB event that updates its release. */
+const MAX_MANIFEST_BYTES = 200_000;
+
+export function checkFitsStack(manifest: Manifest): void {
+  const [ids, bytes] = [Object.keys(manifest.actions), inertJson(manifest).length];
+  const split = 'Split the catalog in two, and give each its own stack.';
+  const mistakes = new Mistakes();
+  const expect = mistakes.in(`ActionSelector for ${manifest.name}`);
+  expect(
+    ids.length <= MAX_ACTIONS,
+    'catalog',
+    `it has ${ids.length} actions, and a stack holds ${MAX_ACTIONS}. ${split}`,
+  );
+  expect(
+    bytes <= MAX_MANIFEST_BYTES,
+    'catalog',
+    `its manifest has ${bytes} bytes in a template, over ${MAX_MANIFEST_BYTES}. ${split}`,
+  );
+  mistakes.throwIfAny();
+}
 
 /** Signs and publishes the release at deploy, and gives its id. */
 export function publishRelease(core: Core): string {
@@ -14,7 +59,7 @@ export function publishRelease(core: Core): string {
   });
   core.catalogTable.grant(publisher, 'GetItem', ['manifest']);
   core.catalogTable.grant(publisher, 'PutItem', ['manifest', 'release']);
-  publisher.set('SIGNING_KEY', signingKey.keyArn);
+  publisher.set('signingKey', signingKey.keyArn);
   publisher.allow(['kms:Sign'], [signingKey.keyArn]);
 
   const resource = new CustomResource(scope, 'Release', {

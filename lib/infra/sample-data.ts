@@ -2,10 +2,10 @@ import { CustomResource, Duration } from 'aws-cdk-lib';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { Construct, type IConstruct } from 'constructs';
-import { acknowledge } from './acknowledge.ts';
 import type { Core } from './core.ts';
 import { inertJson, serviceTokenOf } from './provider.ts';
 import type { SelectorFunction } from './selector-function.ts';
+import { acknowledge } from './validation.ts';
 
 /** Loads a catalog's sample data at deploy. */
 export class SampleData extends Construct {

@@ -1,13 +1,23 @@
-import { Duration, Stack } from 'aws-cdk-lib';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Duration, Stack, Stage } from 'aws-cdk-lib';
 import { type IGrantable, type IPrincipal, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { Architecture, type CfnFunction, Function as LambdaFunction, Runtime, Tracing } from 'aws-cdk-lib/aws-lambda';
+import {
+  Architecture,
+  type CfnFunction,
+  Code,
+  Function as LambdaFunction,
+  Runtime,
+  Tracing,
+} from 'aws-cdk-lib/aws-lambda';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import type { Setting } from '../runtime/settings.ts';
-import { acknowledge } from './acknowledge.ts';
+import { zipSync } from 'fflate';
+import { type Settings, VARIABLES } from '../settings.ts';
 import type { Options } from './options.ts';
 import type { ActionOptions } from './props.ts';
-import { zipCode } from './zip.ts';
+import { acknowledge } from './validation.ts';
 
 const MAX_ENVIRONMENT_BYTES = 4096;
 
@@ -88,9 +98,9 @@ export class SelectorFunction extends Construct implements IGrantable {
     this.grantPrincipal = this.lambda.grantPrincipal;
     this.codeSha256 = sha256;
     this.node.addValidation({ validate: () => checkEnvironmentSize(this.lambda) });
-    this.set('ENVIRONMENT', options.environmentName);
-    this.set('MODE', options.shadow ? 'shadow' : 'live');
-    this.set('VERBOSE_HISTORY', String(options.verboseHistory));
+    this.set('environment', options.environmentName);
+    this.set('mode', options.shadow ? 'shadow' : 'live');
+    this.set('verboseHistory', options.verboseHistory);
 
     if (encryptionKey) {
       const via = ['dynamodb', 'sqs', 'sns', 's3', 'secretsmanager'].map(
@@ -102,11 +112,26 @@ export class SelectorFunction extends Construct implements IGrantable {
     }
   }
 
-  set(name: Setting, value: string): void {
-    this.lambda.addEnvironment(name, value);
+  set<Name extends keyof Settings>(setting: Name, value: Settings[Name]): void {
+    const { name, json } = VARIABLES[setting];
+    this.lambda.addEnvironment(name, json ? Stack.of(this).toJsonString(value) : String(value));
   }
 
   allow(actions: string[], resources: string[], conditions?: Record<string, unknown>): void {
     this.lambda.addToRolePolicy(new PolicyStatement({ actions, resources, conditions }));
   }
+}
+
+const UNIX = 3;
+const READABLE_FILE = 0o100644 * 2 ** 16;
+
+/** Zips a function here and not at deploy, always to the same bytes, so that a release can sign what Lambda reports. */
+function zipCode(scope: Construct, files: Readonly<Record<string, Uint8Array>>): { code: Code; sha256: string } {
+  const zip = zipSync(files, { level: 1, mtime: new Date(2020, 0, 1), os: UNIX, attrs: READABLE_FILE });
+  const hash = createHash('sha256').update(zip).digest();
+  const dir = join(Stage.of(scope)?.assetOutdir ?? '', 'functions');
+  const file = join(dir, `${hash.toString('hex')}.zip`);
+  mkdirSync(dir, { recursive: true });
+  if (!existsSync(file)) writeFileSync(file, zip);
+  return { code: Code.fromAsset(file), sha256: hash.toString('base64') };
 }

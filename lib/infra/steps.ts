@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { Duration } from 'aws-cdk-lib';
+import { Duration, Stack, Tokenization } from 'aws-cdk-lib';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
-import type { Manifest } from '../catalog/manifest.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { MODEL_DEADLINE_SECONDS } from '../model/families.ts';
 import type { Core } from './core.ts';
-import { grantModel } from './model-access.ts';
 import type { SelectorFunction } from './selector-function.ts';
+import { acknowledge } from './validation.ts';
 
 /** The functions that every selector's state machine calls. */
 export interface Steps {
@@ -18,11 +18,15 @@ export interface Steps {
   readonly hold?: SelectorFunction;
 }
 
-/** Cedar reads its WebAssembly from beside the bundle, and only for a catalog with a policy. */
-export function cedarFiles({ policy }: Manifest): Record<string, Uint8Array> {
-  const name = 'cedar_wasm_bg.wasm';
-  const dir = dirname(createRequire(import.meta.url).resolve('@cedar-policy/cedar-wasm/nodejs'));
-  return policy ? { [name]: readFileSync(join(dir, name)) } : {};
+/** The libraries that a function which decides loads from beside its bundle, and only some catalogs need. */
+export function librariesFor({ policy }: Manifest): Record<string, Uint8Array> {
+  const cedar = ['package.json', 'cedar_wasm.js', 'cedar_wasm_bg.wasm'];
+  return policy ? libraryFiles('@cedar-policy/cedar-wasm/nodejs', cedar) : {};
+}
+
+function libraryFiles(library: string, names: readonly string[]): Record<string, Uint8Array> {
+  const dir = dirname(createRequire(import.meta.url).resolve(library));
+  return Object.fromEntries(names.map((name) => [`node_modules/${library}/${name}`, readFileSync(join(dir, name))]));
 }
 
 export function createSteps(core: Core, approvalsTopic: ITopic): Steps {
@@ -38,7 +42,7 @@ export function createSteps(core: Core, approvalsTopic: ITopic): Steps {
 
   const validate = core.createFunction(scope, 'Validate', 'validate', {
     description: "Holds the model's proposal to the signed catalog",
-    files: cedarFiles(manifest),
+    files: librariesFor(manifest),
     memorySize: 1024,
   });
   core.grantLoadRelease(validate);
@@ -50,7 +54,35 @@ export function createSteps(core: Core, approvalsTopic: ITopic): Steps {
   if (!Object.values(manifest.actions).some(({ approval }) => approval)) return { decode, validate, record };
   const hold = core.createFunction(scope, 'Hold', 'hold', { description: 'Asks for an approval' });
   ledger.grant(hold, { read: ['request', 'decision', 'delivered'], put: ['hold', 'waiting'] });
-  hold.set('APPROVALS_TOPIC', approvalsTopic.topicArn);
+  hold.set('approvalsTopic', approvalsTopic.topicArn);
   hold.allow(['sns:Publish'], [approvalsTopic.topicArn]);
   return { decode, validate, record, hold };
+}
+
+const PROFILE_PREFIX = /^(global|us|us-gov|eu|apac|au|jp|ca|in)\./;
+
+/** Lets a function call one model, or whatever one inference profile routes to. */
+function grantModel(fn: SelectorFunction, modelId: string): void {
+  const { partition, region, account } = Stack.of(fn);
+  const invoke = ['bedrock:InvokeModel'];
+  const inAccount = (resource: string): string => `arn:${partition}:bedrock:${region}:${account}:${resource}`;
+  const model = (inRegion: string, id: string): string =>
+    `arn:${partition}:bedrock:${inRegion}::foundation-model/${id}`;
+
+  // What is known only at deploy is the ARN of a profile that the same app makes.
+  const isOwnProfile =
+    modelId.includes('application-inference-profile/') || Tokenization.reverseString(modelId).firstToken !== undefined;
+  const inArn = isOwnProfile || modelId.startsWith('arn:') ? modelId : undefined;
+  const target =
+    inArn ?? (PROFILE_PREFIX.test(modelId) ? inAccount(`inference-profile/${modelId}`) : model(region, modelId));
+  fn.set('modelId', modelId);
+  // Converse is also authorized against a project, which is the default one unless the request names another.
+  fn.allow(invoke, [target, inAccount('project/default')]);
+  if (!isOwnProfile && !target.includes('inference-profile/')) return;
+
+  // A profile calls the model in any of its Regions, and a global one also under an ARN with no Region.
+  const name = target.slice(target.lastIndexOf('/') + 1);
+  const id = isOwnProfile ? '*' : name.replace(PROFILE_PREFIX, '');
+  fn.allow(invoke, [model('*', id), model('', id)], { StringEquals: { 'bedrock:InferenceProfileArn': target } });
+  acknowledge(fn, 'AwsSolutions-IAM5', "AWS picks a profile's Regions, and the grant holds only through the profile.");
 }

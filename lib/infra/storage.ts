@@ -1,9 +1,32 @@
-import { RemovalPolicy } from 'aws-cdk-lib';
+import { Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { AttributeType, BillingMode, Table, TableEncryption, type TableProps } from 'aws-cdk-lib/aws-dynamodb';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { Secret, type SecretProps } from 'aws-cdk-lib/aws-secretsmanager';
+import { Queue, QueueEncryption, type QueueProps } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { acknowledge } from './acknowledge.ts';
 import type { Options } from './options.ts';
+import { protectionOf } from './options.ts';
+import { acknowledge } from './validation.ts';
+
+/** An encrypted queue that takes only TLS, and keeps a message for as long as SQS can. */
+export function createQueue(scope: Construct, id: string, options: Options, props: QueueProps = {}): Queue {
+  const { encryptionKey, removalPolicy } = options;
+  // SNS and EventBridge can send to a queue under SQS's own key, but not under the aws/sqs one in KMS.
+  const encryption = encryptionKey
+    ? { encryptionMasterKey: encryptionKey }
+    : { encryption: QueueEncryption.SQS_MANAGED };
+  const queue = new Queue(scope, id, {
+    retentionPeriod: Duration.days(14),
+    enforceSSL: true,
+    removalPolicy,
+    ...encryption,
+    ...props,
+  });
+  if (!props.deadLetterQueue) {
+    acknowledge(queue, 'AwsSolutions-SQS3', 'The selector only writes to this queue, so redrive is up to its reader.');
+  }
+  return queue;
+}
 
 /** A private, encrypted bucket that takes only TLS. */
 export function createBucket(
@@ -33,4 +56,31 @@ export function createSecret(scope: Construct, id: string, options: Options, pro
   const secret = new Secret(scope, id, { encryptionKey, removalPolicy, ...props });
   acknowledge(secret, 'AwsSolutions-SMG4', 'Another service holds this secret too, so its owner rotates it in both.');
   return secret;
+}
+
+export const textKey = (name: string): { name: string; type: AttributeType } => ({ name, type: AttributeType.STRING });
+
+export interface TableKeys {
+  readonly partitionKey: string;
+  readonly sortKey?: string;
+  readonly timeToLiveAttribute?: string;
+}
+
+/** An on-demand table with string keys, protected as the environment asks. */
+export function createTable(scope: Construct, id: string, keys: TableKeys, options: Options): Table {
+  const { retainData, encryptionKey } = options;
+  const encryption: Partial<TableProps> = encryptionKey
+    ? { encryption: TableEncryption.CUSTOMER_MANAGED, encryptionKey }
+    : {};
+  const table = new Table(scope, id, {
+    partitionKey: textKey(keys.partitionKey),
+    sortKey: keys.sortKey ? textKey(keys.sortKey) : undefined,
+    timeToLiveAttribute: keys.timeToLiveAttribute,
+    billingMode: BillingMode.PAY_PER_REQUEST,
+    ...protectionOf(options),
+    pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: retainData },
+    ...encryption,
+  });
+  if (!retainData) acknowledge(table, 'AwsSolutions-DDB3', 'The data of this environment is disposable.');
+  return table;
 }

@@ -1,47 +1,13 @@
-import {
-  AttributeType,
-  BillingMode,
-  ProjectionType,
-  Table,
-  TableEncryption,
-  type TableProps,
-} from 'aws-cdk-lib/aws-dynamodb';
+import { ProjectionType, type Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Construct } from 'constructs';
-import type { Slot } from '../ledger/entries.ts';
-import { INDEXES, keyOf, type Scratch, TTL_ATTRIBUTE } from '../ledger/layout.ts';
-import type { Shelf } from '../release/catalog-store.ts';
-import { acknowledge } from './acknowledge.ts';
-import { type Options, protectionOf } from './options.ts';
+import type { Slot } from '../core/entries.ts';
+import type { CatalogPartition } from '../store/catalog-table.ts';
+import { INDEXES, keyOf, type MutableItem, TTL_ATTRIBUTE } from '../store/layout.ts';
+import type { Options } from './options.ts';
 import type { SelectorFunction } from './selector-function.ts';
+import { createTable, textKey } from './storage.ts';
 
-const text = (name: string): { name: string; type: AttributeType } => ({ name, type: AttributeType.STRING });
-
-export interface TableKeys {
-  readonly partitionKey: string;
-  readonly sortKey?: string;
-  readonly timeToLiveAttribute?: string;
-}
-
-/** An on-demand table with string keys, protected as the environment asks. */
-export function createTable(scope: Construct, id: string, keys: TableKeys, options: Options): Table {
-  const { retainData, encryptionKey } = options;
-  const encryption: Partial<TableProps> = encryptionKey
-    ? { encryption: TableEncryption.CUSTOMER_MANAGED, encryptionKey }
-    : {};
-  const table = new Table(scope, id, {
-    partitionKey: text(keys.partitionKey),
-    sortKey: keys.sortKey ? text(keys.sortKey) : undefined,
-    timeToLiveAttribute: keys.timeToLiveAttribute,
-    billingMode: BillingMode.PAY_PER_REQUEST,
-    ...protectionOf(options),
-    pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: retainData },
-    ...encryption,
-  });
-  if (!retainData) acknowledge(table, 'AwsSolutions-DDB3', 'The data of this environment is disposable.');
-  return table;
-}
-
-type Kinds = readonly (Slot | Scratch)[];
+type Kinds = readonly (Slot | MutableItem)[];
 
 /** What one function may do to the ledger, by the start of each item's key. */
 export interface LedgerAccess {
@@ -60,7 +26,7 @@ export class LedgerTable {
   constructor(scope: Construct, options: Options) {
     this.table = createTable(scope, 'Ledger', { partitionKey: 'pk', timeToLiveAttribute: TTL_ATTRIBUTE }, options);
     for (const [indexName, { partition, sort }] of Object.entries(INDEXES)) {
-      const keys = { partitionKey: text(partition), sortKey: text(sort) };
+      const keys = { partitionKey: textKey(partition), sortKey: textKey(sort) };
       this.table.addGlobalSecondaryIndex({ indexName, ...keys, projectionType: ProjectionType.KEYS_ONLY });
     }
   }
@@ -72,7 +38,7 @@ export class LedgerTable {
       const conditions = { 'ForAllValues:StringLike': { 'dynamodb:LeadingKeys': keys }, ...more };
       if (keys.length > 0) fn.allow([`dynamodb:${verb}`], [tableArn], conditions);
     };
-    fn.set('LEDGER_TABLE', tableName);
+    fn.set('ledgerTable', tableName);
     // Whoever loses a conditional put reads the entry that won.
     allow('BatchGetItem', [...(access.read ?? []), ...(access.put ?? [])]);
     allow('PutItem', access.put);
@@ -95,10 +61,10 @@ export class CatalogTable {
     this.table = createTable(scope, 'Catalog', { partitionKey: 'pk', sortKey: 'sk' }, options);
   }
 
-  grant(fn: SelectorFunction, verb: 'GetItem' | 'PutItem' | 'Query', shelves: readonly Shelf[]): void {
-    fn.set('CATALOG_TABLE', this.table.tableName);
+  grant(fn: SelectorFunction, verb: 'GetItem' | 'PutItem' | 'Query', partitions: readonly CatalogPartition[]): void {
+    fn.set('catalogTable', this.table.tableName);
     fn.allow([`dynamodb:${verb}`], [this.table.tableArn], {
-      'ForAllValues:StringEquals': { 'dynamodb:LeadingKeys': shelves },
+      'ForAllValues:StringEquals': { 'dynamodb:LeadingKeys': partitions },
     });
   }
 }

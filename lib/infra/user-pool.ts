@@ -2,9 +2,9 @@ import { Stack } from 'aws-cdk-lib';
 import { HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { AccountRecovery, Mfa, UserPool, type UserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import type { Construct } from 'constructs';
-import { acknowledge } from './acknowledge.ts';
 import type { Core } from './core.ts';
 import { protectionOf } from './options.ts';
+import { acknowledge } from './validation.ts';
 
 /** Cognito puts this scope in the access token of a password sign-in, and no scope in an ID token. */
 export const SIGN_IN_SCOPE = 'aws.cognito.signin.user.admin';

@@ -4,14 +4,14 @@ import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { AnyPrincipal, Effect, Grant, type IGrantable, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Key } from 'aws-cdk-lib/aws-kms';
 import type { Bucket } from 'aws-cdk-lib/aws-s3';
-import { SLOTS } from '../ledger/entries.ts';
-import { keyOf } from '../ledger/layout.ts';
-import type { Deployment } from '../release/release.ts';
-import { acknowledge } from './acknowledge.ts';
+import { SLOTS } from '../core/entries.ts';
+import type { Deployment } from '../store/deployment.ts';
+import { keyOf } from '../store/layout.ts';
 import type { Machine } from './machine.ts';
 import type { SelectorFunction } from './selector-function.ts';
-import { cedarFiles } from './steps.ts';
+import { librariesFor } from './steps.ts';
 import { createBucket } from './storage.ts';
+import { acknowledge } from './validation.ts';
 
 /** The context key with which a stack on an emulator, whose indexes don't lag, has its entries signed sooner. */
 export const SETTLE_SECONDS = 'action-selector:settle-seconds';
@@ -19,28 +19,28 @@ export const SETTLE_SECONDS = 'action-selector:settle-seconds';
 /** Far longer than an entry takes from its stamp to the timeline, even with retries. */
 const DEFAULT_SETTLE_SECONDS = 600;
 
-/** The hourly verifier, with its own key and bucket, and the twin of Validate that it sends fixtures to. */
+/** The hourly verifier, with its own key and bucket, and the dry run of Validate that it sends fixtures to. */
 export class Verifier {
   readonly fn: SelectorFunction;
   /** Where the selector's parts are. */
   readonly deployment: Deployment;
-  readonly #twin: SelectorFunction;
+  readonly #dryRun: SelectorFunction;
   readonly #key: Key;
   readonly #bucket: Bucket;
 
   constructor(readonly machine: Machine) {
     const { core, stateMachine, releaseId } = machine;
     const { scope, options, manifest } = core;
-    const files = cedarFiles(manifest);
+    const files = librariesFor(manifest);
 
-    this.#twin = core.createFunction(scope, 'Twin', 'validate', {
+    this.#dryRun = core.createFunction(scope, 'Twin', 'validate', {
       description: "Validate's code, under a role that can't write, for the verifier's fixtures",
-      handler: 'twin',
+      handler: 'dryRun',
       files,
       memorySize: 1024,
     });
-    core.grantLoadRelease(this.#twin);
-    core.ledger.grant(this.#twin, {});
+    core.grantLoadRelease(this.#dryRun);
+    core.ledger.grant(this.#dryRun, {});
 
     this.fn = core.createFunction(scope, 'Verifier', 'verifier', {
       description: 'Checks the ledger and the live system, and signs checkpoints',
@@ -62,13 +62,13 @@ export class Verifier {
       outcomesQueue: core.outcomesQueue.queueUrl,
       checkpointBucket: this.#bucket.bucketName,
       checkpointKey: this.#key.keyArn,
-      validateTwin: this.#twin.lambda.functionName,
+      validateTwin: this.#dryRun.lambda.functionName,
       validitySeconds: options.releaseValidity.toSeconds(),
       retentionSeconds: options.contentRetention.toSeconds(),
       settleSeconds: Number(scope.node.tryGetContext(SETTLE_SECONDS) ?? DEFAULT_SETTLE_SECONDS),
     };
 
-    this.fn.set('DEPLOYMENT', core.json(this.deployment));
+    this.fn.set('deployment', this.deployment);
     // It marks the function as the selector's, so that `prove` holds it to the rules too.
     core.ledger.grant(this.fn, {});
     this.grantVerify(this.fn);
@@ -114,7 +114,7 @@ export class Verifier {
       allow('states', ['DescribeStateMachine', 'ListExecutions'], [stateMachine.stateMachineArn]),
       allow('states', ['DescribeExecution'], [executionArns]),
       allow('cloudformation', ['DescribeStacks', 'GetTemplate', 'ListStackResources'], [stack.stackId]),
-      allow('lambda', ['InvokeFunction'], [this.#twin.lambda.functionArn]),
+      allow('lambda', ['InvokeFunction'], [this.#dryRun.lambda.functionArn]),
       allow('lambda', ['GetFunction'], [stack.formatArn({ service: 'lambda', resource: 'function:*' })], {
         StringEquals: { 'aws:ResourceTag/aws:cloudformation:stack-id': stack.stackId },
       }),

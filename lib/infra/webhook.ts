@@ -3,15 +3,14 @@ import { resolve } from 'node:path';
 import { Duration } from 'aws-cdk-lib';
 import { HttpMethod, type IHttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
-import { Mistakes, matches } from '../catalog/mistakes.ts';
-import { acknowledge } from './acknowledge.ts';
+import { expectKnownRole, Mistakes, matches } from '../catalog/mistakes.ts';
 import { CatalogFunction, type IActionFunction } from './action-function.ts';
+import { createHttpApi } from './api.ts';
 import { bundleWrapped } from './bundles.ts';
 import type { Core } from './core.ts';
-import { createHttpApi } from './http-api.ts';
 import { INTAKE_TIMEOUT, IntakeQueue } from './intake-queue.ts';
 import type { Machine } from './machine.ts';
-import { allowException } from './proof.ts';
+import { acknowledge, allowException } from './validation.ts';
 
 const REQUESTS_PER_SECOND = 50;
 
@@ -51,7 +50,7 @@ export class WebhookIntake extends IntakeQueue implements IWebhook {
     const createFunction = (name: string, description: string, timeout: Duration): CatalogFunction => {
       const files = { 'index.js': bundles.get(name) as Uint8Array };
       const fn = new CatalogFunction(this, name, core, { description, timeout, files });
-      fn.set('EVENTS_QUEUE', this.queue.queueUrl);
+      fn.set('eventsQueue', this.queue.queueUrl);
       return fn;
     };
 
@@ -80,7 +79,7 @@ function checkedFile({ catalog, manifest: { roles } }: Core, id: string, { file,
   const mistakes = new Mistakes();
   const expect = mistakes.in(`webhook ${id}`);
   const source = resolve(catalog.dir, file ?? 'webhook.ts');
-  expect(roles.includes(role), 'role', `there is no role "${role}". Use one of ${roles.join(', ')}.`);
+  expectKnownRole(role, roles, 'role', expect);
   expect(matches(path, /^(\/[\w-]+)+$/), 'path', `"${path}" is not a fixed path such as /webhooks/github.`);
   expect(file && existsSync(source), 'file', `there is no ${source}. Name a file in the catalog's folder.`);
   mistakes.throwIfAny();

@@ -3,7 +3,7 @@ import { CreateTableCommand, type CreateTableInput, DynamoDBClient, ListTablesCo
 import { CreateQueueCommand, SQSClient } from '@aws-sdk/client-sqs';
 import dynalite from 'dynalite';
 import { buildApp } from 'fauxqs';
-import type { ClientConfig } from '../steps/services.ts';
+import type { ClientConfig } from '../store/services.ts';
 import type { Gateway } from './gateway.ts';
 import { restoreMessages, saveMessages } from './kept-messages.ts';
 import { KeptObjects } from './kept-objects.ts';

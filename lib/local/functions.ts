@@ -1,9 +1,9 @@
 import { Console } from 'node:console';
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { devNull } from 'node:os';
-import { basename, extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { compileFunction } from 'node:vm';
 import { unzipSync } from 'fflate';
@@ -117,8 +117,10 @@ function unpack(zipFile: string): string {
   const dir = `${zipFile}.unpacked`;
   if (existsSync(dir)) return dir;
   const draft = mkdtempSync(dir);
-  for (const [name, bytes] of Object.entries(unzipSync(readFileSync(zipFile))))
-    writeFileSync(join(draft, basename(name)), bytes);
+  for (const [name, bytes] of Object.entries(unzipSync(readFileSync(zipFile)))) {
+    mkdirSync(join(draft, dirname(name)), { recursive: true });
+    writeFileSync(join(draft, name), bytes);
+  }
   try {
     renameSync(draft, dir);
   } catch {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Agent, createServer, type IncomingMessage, type OutgoingHttpHeaders, request, type Server } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { own } from '../catalog/manifest.ts';
+import { own } from '../core/manifest.ts';
 import { listen, stop } from './loopback.ts';
 
 /** One call to an AWS service. */
@@ -32,13 +32,13 @@ export class AwsError extends Error {
   }
 }
 
-interface Answer {
+interface HttpResponse {
   readonly status: number;
   readonly headers: OutgoingHttpHeaders;
   readonly body: Buffer | string;
 }
 
-const json = (status: number, body: unknown): Answer => ({
+const json = (status: number, body: unknown): HttpResponse => ({
   status,
   headers: { 'content-type': 'application/x-amz-json-1.0' },
   body: JSON.stringify(body ?? {}),
@@ -54,18 +54,18 @@ function toXml(value: unknown): string {
   return parts.map(([name, inner]) => `<${name}>${toXml(inner)}</${name}>`).join('');
 }
 
-const xml = (status: number, body: object): Answer => ({
+const xml = (status: number, body: object): HttpResponse => ({
   status,
   headers: { 'content-type': 'text/xml' },
   body: toXml(body),
 });
 
-function success({ service, operation }: AwsCall, result: unknown): Answer {
+function success({ service, operation }: AwsCall, result: unknown): HttpResponse {
   if (!QUERY_SERVICES.includes(service)) return json(200, result);
   return xml(200, { [`${operation}Response`]: { [`${operation}Result`]: result } });
 }
 
-function failure({ status = 500, name, message }: Partial<AwsError>, call?: AwsCall): Answer {
+function failure({ status = 500, name, message }: Partial<AwsError>, call?: AwsCall): HttpResponse {
   const problem = { Error: { Code: name, Message: message } };
   if (call?.service === 's3') return xml(status, problem);
   return QUERY_SERVICES.includes(call?.service ?? '')
@@ -97,7 +97,7 @@ export class Gateway {
     await stop(this.#server);
   }
 
-  async #answer(incoming: IncomingMessage): Promise<Answer> {
+  async #answer(incoming: IncomingMessage): Promise<HttpResponse> {
     // A web page could otherwise reach this through a host name that it points at 127.0.0.1.
     if (incoming.headers.host !== this.#host || incoming.headers.origin)
       throw new AwsError('AccessDenied', 'Wrong host.', 403);
@@ -120,7 +120,7 @@ export class Gateway {
     );
   }
 
-  async #forward(engine: string, { url, method, headers }: IncomingMessage, body: Buffer): Promise<Answer> {
+  async #forward(engine: string, { url, method, headers }: IncomingMessage, body: Buffer): Promise<HttpResponse> {
     const outgoing = request(engine, { path: url, method, headers, agent: this.#agent }).end(body);
     const [reply] = (await once(outgoing, 'response')) as [IncomingMessage];
     return { status: reply.statusCode ?? 500, headers: reply.headers, body: await buffer(reply) };

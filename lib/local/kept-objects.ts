@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { buildApp } from 'fauxqs';
-import { sha256 } from '../catalog/digest.ts';
+import { sha256 } from '../core/digest.ts';
 
 interface Kept {
   readonly url: string;

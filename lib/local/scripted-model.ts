@@ -1,5 +1,5 @@
 import type { ConverseCommandInput, ConverseResponse, ToolUseBlock } from '@aws-sdk/client-bedrock-runtime';
-import { NO_ACTION } from '../catalog/manifest.ts';
+import { NO_ACTION } from '../core/manifest.ts';
 import type { Model } from '../model/model.ts';
 
 /** What a scripted model does when it is asked: give this Converse reply, or fail with this error. */

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import type { Manifest } from '../catalog/manifest.ts';
-import type { Outcome } from '../decision/outcome.ts';
-import type { Request } from '../decision/request.ts';
-import { Intake } from '../intake/intake.ts';
-import type { Story } from '../ledger/entries.ts';
-import { currentOutcome } from '../ledger/outcomes.ts';
+import type { RequestEntries } from '../core/entries.ts';
+import { currentOutcome } from '../core/lifecycle.ts';
+import type { Manifest } from '../core/manifest.ts';
+import type { Outcome } from '../core/outcome.ts';
+import type { Request } from '../core/request.ts';
+import { accept } from '../intake/intake.ts';
 import type { Model } from '../model/model.ts';
-import { type ClientConfig, connect, type Services } from '../steps/services.ts';
+import { type ClientConfig, connect, type Services } from '../store/services.ts';
 import { startEngines } from './engines.ts';
 import { LocalFunctions, type LogSink } from './functions.ts';
 import { Gateway, type Interceptor } from './gateway.ts';
@@ -52,7 +52,7 @@ export interface Run {
   readonly outcome: Outcome;
   /** The states that it passed. */
   readonly path: readonly string[];
-  readonly story: Story;
+  readonly entries: RequestEntries;
 }
 
 export function localClientConfig(endpoint: string): ClientConfig {
@@ -116,20 +116,22 @@ export class LocalStack {
     const sample = this.template.assembly.sampleCaller;
     const { subject = sample.subject, roles = [sample.role], claims = sample.claims ?? {}, verified = true } = asker;
     const { name, version } = this.manifest;
-    const { ledger, executions } = this.services;
-    const intake = new Intake(ledger, executions, { catalog: { name, version }, source: 'local', shadow: false });
+    const intake = { catalog: { name, version }, source: 'local', shadow: false };
     const caller = { issuer: LOCAL_ISSUER, subject, roles, claims, verified };
     const facts = { ...sample.facts, ...asker.facts };
-    const { requestId } = await intake.accept({ key: randomUUID(), text, caller, channel: 'api', facts });
+    const { requestId } = await accept(
+      { ...this.services, intake },
+      { key: randomUUID(), text, caller, channel: 'api', facts },
+    );
     await this.stepFunctions.executions.get(requestId)?.settled();
     return this.runOf(requestId);
   }
 
   async runOf(requestId: string): Promise<Run> {
-    const story = await this.services.ledger.story({ requestId });
-    const outcome = currentOutcome(requestId, story);
+    const entries = await this.services.ledger.readAll({ requestId });
+    const outcome = currentOutcome(requestId, entries);
     if (!outcome) throw new Error(`There is no request ${requestId}.`);
-    return { outcome, story, path: this.stepFunctions.executions.get(requestId)?.path ?? [] };
+    return { outcome, entries, path: this.stepFunctions.executions.get(requestId)?.path ?? [] };
   }
 }
 

@@ -1,8 +1,8 @@
 import type { KeyObject } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { sha256 } from '../catalog/digest.ts';
-import type { Deployment } from '../release/release.ts';
+import { sha256 } from '../core/digest.ts';
+import type { Deployment } from '../store/deployment.ts';
 import { loadKey } from './kms.ts';
 import { type Assembly, WORK_DIR } from './synthesize.ts';
 

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { parseJson } from '../proof/template.ts';
-import { executionArn } from '../steps/executions.ts';
+import { executionArn } from '../store/executions.ts';
 import { type Engine, Execution, type PastRun, type Waiter } from './execution.ts';
 import { AwsError, type Operations } from './gateway.ts';
 import { nameIn } from './template.ts';

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { App, Stack } from 'aws-cdk-lib';
 import { loadCatalog } from '../catalog/folder.ts';
 import { ActionSelector } from '../infra/action-selector.ts';
-import { ALLOW_DRAFT } from '../infra/locked-catalog.ts';
+import { ALLOW_DRAFT } from '../infra/release.ts';
 import { SETTLE_SECONDS } from '../infra/verifier.ts';
 import type { SynthAnswer, SynthOrder } from './synthesize.ts';
 

@@ -16,7 +16,7 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SampleCaller } from '../catalog/catalog.ts';
 import { catalogFileIn } from '../catalog/catalog-file.ts';
-import { digest } from '../catalog/digest.ts';
+import { digest } from '../core/digest.ts';
 import type { ActionSelectorProps } from '../infra/props.ts';
 import { IS_SOURCE, ownFile, ownModule } from '../package-root.ts';
 

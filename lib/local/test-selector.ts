@@ -1,4 +1,4 @@
-import type { Outcome } from '../decision/outcome.ts';
+import type { Outcome } from '../core/outcome.ts';
 import { answerApproval } from '../intake/http/approvals.ts';
 import { LOCAL_ISSUER } from './issuer.ts';
 import { type ModelAnswer, ScriptedModel } from './scripted-model.ts';

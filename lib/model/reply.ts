@@ -1,6 +1,6 @@
 import type { ConverseResponse } from '@aws-sdk/client-bedrock-runtime';
 import { configure } from 'safe-stable-stringify';
-import type { Proposal } from '../decision/request.ts';
+import type { Proposal } from '../core/request.ts';
 
 /** Far more than the token cap allows, and far less than a ledger entry holds. */
 const MAX_CALLS_BYTES = 64_000;

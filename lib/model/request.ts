@@ -1,7 +1,7 @@
 import type { ConverseCommandInput, Tool, ToolInputSchema } from '@aws-sdk/client-bedrock-runtime';
-import { type Manifest, NO_ACTION, permittedActions, proposedParams, type ValueSchema } from '../catalog/manifest.ts';
-import { REASONS } from '../decision/outcome.ts';
-import type { Request } from '../decision/request.ts';
+import { type Manifest, NO_ACTION, permittedActions, proposedParams, type ValueSchema } from '../core/manifest.ts';
+import { REASONS } from '../core/outcome.ts';
+import type { Request } from '../core/request.ts';
 import { familyOf } from './families.ts';
 
 /** Bedrock reserves the cap from the account's quota up front, so it is always set. */

@@ -1,4 +1,4 @@
-import { own } from '../catalog/manifest.ts';
+import { own } from '../core/manifest.ts';
 
 const LOGGING = ['logs:CreateLogGroup', 'logs:CreateLogStream', 'logs:PutLogEvents'];
 const TRACING = ['xray:Put*', 'xray:GetSampling*'];

@@ -1,4 +1,4 @@
-import { own } from '../catalog/manifest.ts';
+import { own } from '../core/manifest.ts';
 import { identityHole, nameHole, openHole } from './patterns.ts';
 
 export const TYPES = {

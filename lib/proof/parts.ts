@@ -1,4 +1,4 @@
-import type { Manifest } from '../catalog/manifest.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { Inventory, type Resource } from './inventory.ts';
 import { HOUSEKEEPING } from './managed-policies.ts';
 import { TYPES } from './names.ts';

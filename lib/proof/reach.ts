@@ -10,7 +10,7 @@ import { admitting, isOpen, resourcePolicies, serviceOf } from './resource-polic
 import type { Permissions, Statement } from './statements.ts';
 
 /** Something that a function can set going, and how. */
-export interface Route {
+export interface AccessPath {
   readonly arn: string;
   /** The function, state machine or role there, if it is in the templates. */
   readonly actor: Resource | undefined;
@@ -68,8 +68,8 @@ export class Reach {
   }
 
   /** The actor itself and all that it can set going, without passing through `stop`. */
-  routesFrom(actor: Resource, stop: Resource): Route[] {
-    const routes = new Map<string, Route>([[actor.arn, { arn: actor.arn, actor, certainty: 'yes', steps: [] }]]);
+  routesFrom(actor: Resource, stop: Resource): AccessPath[] {
+    const routes = new Map<string, AccessPath>([[actor.arn, { arn: actor.arn, actor, certainty: 'yes', steps: [] }]]);
     // A Map's iterator also visits what is added on the way, which makes this a breadth-first search.
     for (const route of routes.values()) {
       if (route.actor === stop) continue;
@@ -107,8 +107,8 @@ export class Reach {
     return this.#used.some((used) => arns.some((arn) => overlap(used, arn) !== 'no'));
   }
 
-  readonly #nextFrom = remembered((arn: string): Route[] => {
-    const route = (to: string, certainty: Certainty, source: string, step: string): Route => {
+  readonly #nextFrom = remembered((arn: string): AccessPath[] => {
+    const route = (to: string, certainty: Certainty, source: string, step: string): AccessPath => {
       const actor = this.actorAt(to);
       return { arn: actor?.arn ?? to, actor, certainty, source, steps: [step] };
     };

@@ -1,5 +1,5 @@
-import { digest } from '../catalog/digest.ts';
-import { own } from '../catalog/manifest.ts';
+import { digest } from '../core/digest.ts';
+import { own } from '../core/manifest.ts';
 import { attributeOf } from './names.ts';
 import { hasOpenHole, identityHole, openHole, placeHole } from './patterns.ts';
 import { at, entries, list, type StackTemplate } from './template.ts';

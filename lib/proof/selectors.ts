@@ -1,6 +1,6 @@
-import type { Manifest } from '../catalog/manifest.ts';
-import type { Slot } from '../ledger/entries.ts';
-import { keyOf } from '../ledger/layout.ts';
+import type { Slot } from '../core/entries.ts';
+import type { Manifest } from '../core/manifest.ts';
+import { keyOf } from '../store/layout.ts';
 import { callOf, Graph, type State, waitsForToken } from './graph.ts';
 import { type Resource, settingOf, tablesOf } from './inventory.ts';
 import { TYPES } from './names.ts';

@@ -1,37 +1,75 @@
-import { forget } from '../ledger/personal.ts';
-import { SWEEP_AFTER_MS, scheduleVisit } from '../ledger/schedule.ts';
-import { taskTokenOf } from '../ledger/waiting.ts';
-import type { Executions } from './executions.ts';
-import type { Recorder } from './recorder.ts';
+import { hasExpired } from '../core/approvals.ts';
+import { START_WITHIN_MS } from '../core/lifecycle.ts';
+import { own } from '../core/manifest.ts';
+import type { Reason } from '../core/outcome.ts';
+import type { Executions } from '../store/executions.ts';
+import { SHARDS } from '../store/layout.ts';
+import { forget } from '../store/personal.ts';
+import type { CatalogStore } from '../store/releases.ts';
+import { dueRequests, SWEEP_AFTER_MS, scheduleVisit } from '../store/schedule.ts';
+import { taskTokenOf } from '../store/waiting.ts';
+import { expiryOf, finish, type RecordServices } from './record.ts';
 
-/** A request that could not be started for this long is closed, since nobody expects it to run any more. */
-export const START_WITHIN_MS = 24 * 3_600_000;
+const DAY_MS = 86_400_000;
+
+const CAUSE_OF_STATUS: Record<string, Reason> = { ABORTED: 'stopped', FAILED: 'dependency_error' };
+
+export interface SweepServices extends RecordServices {
+  readonly executions: Executions;
+}
+
+export interface SweeperServices extends SweepServices {
+  readonly catalog: Pick<CatalogStore, 'release'>;
+  /** The deployed release's id. */
+  readonly release: string;
+}
+
+/** Looks at every request that is due, for as long as it has time. What is left, or fails, stays due. */
+export async function sweepDue(services: SweeperServices, hasTime: () => boolean): Promise<void> {
+  const { ledger, log, measure, catalog, release } = services;
+  let failures = 0;
+  const noteFailure = (where: object) => (error: Error) => {
+    failures++;
+    log.error('a sweep failed', { ...where, error });
+  };
+  const sweepShard = async (shard: string): Promise<void> => {
+    for await (const requestId of dueRequests(ledger, shard)) {
+      if (!hasTime()) return;
+      await sweep(services, requestId).catch(noteFailure({ requestId }));
+    }
+  };
+  await Promise.all(SHARDS.map((shard) => sweepShard(shard).catch(noteFailure({ shard }))));
+
+  const expiresAt = (await catalog.release(release))?.signature.expiresAt;
+  measure({ ReleaseDaysLeft: expiresAt ? (Date.parse(expiresAt) - ledger.now()) / DAY_MS : 0 });
+  if (failures > 0) throw new Error(`${failures} sweeps failed. The log names each one's request or shard.`);
+}
 
 /** Moves one request on from wherever a crash left it. */
-export async function sweep(requestId: string, recorder: Recorder, executions: Executions): Promise<void> {
-  const { ledger } = recorder.props;
+export async function sweep(services: SweepServices, requestId: string): Promise<void> {
+  const { ledger, executions } = services;
   // First, so that a request that always fails can't keep the sweeper from the others.
-  await scheduleVisit(ledger, requestId, Date.now() + SWEEP_AFTER_MS);
-  const story = await ledger.story({ requestId });
-  const { request, hold, approval, claim, outcome, delivered } = story;
+  await scheduleVisit(ledger, requestId, ledger.now() + SWEEP_AFTER_MS);
+  const entries = await ledger.readAll({ requestId });
+  const { request, approval, claim, outcome, delivered } = entries;
   if (!request) return;
 
   if (delivered) {
-    const expired = recorder.expiryOf(story) <= Date.now();
-    if (expired) await forget(ledger, requestId, story, 'expired');
-    return scheduleVisit(ledger, requestId, expired ? undefined : recorder.expiryOf(story));
+    const expiry = expiryOf(services, request);
+    if (expiry > ledger.now()) return scheduleVisit(ledger, requestId, expiry);
+    await forget(ledger, requestId, entries, 'expired');
+    return scheduleVisit(ledger, requestId);
   }
-  const waitIsOver = hold && !approval && Date.parse(hold.record.expiresAt) <= Date.now();
-  if (outcome || waitIsOver) return void (await recorder.finish(requestId, story));
+  if (outcome || (!approval && hasExpired(entries, ledger.now())))
+    return void (await finish(services, requestId, entries));
 
   const status = await executions.status(requestId);
   if (status === 'RUNNING' || status === 'PENDING_REDRIVE') {
     const token = approval?.record && !claim && (await taskTokenOf(ledger, requestId));
     if (token) await executions.resume(token, approval.record.approved);
-  } else if (status === undefined && Date.now() - Date.parse(request.at) < START_WITHIN_MS) {
+  } else if (status === undefined && ledger.now() - Date.parse(request.at) < START_WITHIN_MS) {
     await executions.start(requestId);
   } else {
-    const cause = status === 'ABORTED' ? 'stopped' : status === 'FAILED' ? 'dependency_error' : 'timed_out';
-    await recorder.finish(requestId, story, cause);
+    await finish(services, requestId, entries, own(CAUSE_OF_STATUS, status ?? '') ?? 'timed_out');
   }
 }

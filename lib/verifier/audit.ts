@@ -1,12 +1,12 @@
-import { START_WITHIN_MS } from '../steps/sweep.ts';
+import { START_WITHIN_MS } from '../core/lifecycle.ts';
 import { type ChainPosition, checkpointAt, checkSealed, checkUnsealed, openChain } from './chain.ts';
 import type { Checkpoint } from './checkpoints.ts';
 import { CLOCK_SKEW_MS } from './checks/entries.ts';
 import { isRecent } from './checks/executions.ts';
 import { ExecutionList, type ListPosition } from './execution-list.ts';
 import { errored, pass, type Results, tally } from './report.ts';
-import { ROW_CHECKS, RowChecks, type Witness } from './row-checks.ts';
-import { byRequest, type Row, readRows } from './rows.ts';
+import { type FoundExecution, ROW_CHECKS, RowChecks } from './row-checks.ts';
+import { byRequest, type LedgerRow, readRows } from './rows.ts';
 import type { Sources } from './sources.ts';
 import { ALL_TIME, readSlice, type Span, timeAt, within } from './timeline.ts';
 
@@ -89,7 +89,7 @@ export class Audit {
       // A request can have entries in many slices, and is checked in the one that holds its first of the window.
       const [first = ''] = row.items.flatMap(({ at }) => (within(window, at?.S ?? '') ? (at?.S ?? []) : [])).sort();
       if (within(span, first) || row.strays.length > 0)
-        await this.#checks.check(row, await this.#witness(row), results);
+        await this.#checks.check(row, await this.#findExecution(row), results);
     }
     state.before = span.from;
 
@@ -101,12 +101,12 @@ export class Audit {
     }
   }
 
-  async #witness({ requestId, story }: Row): Promise<Witness> {
+  async #findExecution({ requestId, entries }: LedgerRow): Promise<FoundExecution> {
     const listed = this.#list?.take(requestId);
-    if (listed || !story.request) return listed;
+    if (listed || !entries.request) return listed;
     // A request from before the window was matched in an audit of its own window.
-    if (story.outcome && story.request.at < this.state.window.from) return 'unread';
-    return story.outcome && !isRecent(story) ? undefined : this.#ask((list) => list.describe(requestId));
+    if (entries.outcome && entries.request.at < this.state.window.from) return 'unread';
+    return entries.outcome && !isRecent(entries) ? undefined : this.#ask((list) => list.describe(requestId));
   }
 
   /** If Step Functions can't be read, that is an error of one check, and the others go on. */
@@ -121,7 +121,7 @@ export class Audit {
   }
 }
 
-/** A slice's edge may have a mark after its time. */
+/** `readSlice` puts a "+" after a time to mean "just later than this", and Date can't parse that. */
 const shifted = (edge: string, ms: number): string => timeAt(Date.parse(edge.slice(0, 24)) + ms);
 
 const later = (...times: string[]): string => times.sort().at(-1) ?? '';

@@ -1,7 +1,7 @@
-import { digest } from '../catalog/digest.ts';
+import { digest } from '../core/digest.ts';
 import { type Checkpoint, fingerprint, latestNumber, readCheckpoint, revocationFingerprints } from './checkpoints.ts';
-import { errored, type Finding, fail, pass, type Results, tally, unknown } from './report.ts';
-import { keyOfItem, type Row } from './rows.ts';
+import { errored, fail, type Observation, pass, type Results, tally, unknown } from './report.ts';
+import { keyOfItem, type LedgerRow } from './rows.ts';
 import type { Sources } from './sources.ts';
 import { type Span, timeAt, within } from './timeline.ts';
 import { Forged } from './vault.ts';
@@ -17,7 +17,8 @@ export interface ChainPosition {
   expected?: string;
 }
 
-export const problemOf = (error: unknown): Finding => (error instanceof Forged ? fail(error.message) : errored(error));
+export const problemOf = (error: unknown): Observation =>
+  error instanceof Forged ? fail(error.message) : errored(error);
 
 /** Finds the chain's end, and holds the revocations to it. */
 export async function openChain({ vault, releases }: Sources, results: Results): Promise<ChainPosition> {
@@ -64,7 +65,7 @@ export async function checkpointAt(
 }
 
 /** Holds a row's entries in a checkpoint's span, and those of `keys` that the checkpoint signed, to that checkpoint. */
-export function checkSealed({ items }: Row, keys: readonly string[], checkpoint: Checkpoint): Finding[] {
+export function checkSealed({ items }: LedgerRow, keys: readonly string[], checkpoint: Checkpoint): Observation[] {
   const { entries, number } = checkpoint;
   const stored = new Map(items.map((item) => [keyOfItem(item), item]));
   const inSpan = items.filter(({ at }) => within(checkpoint, at?.S ?? '')).map(keyOfItem);
@@ -79,7 +80,7 @@ export function checkSealed({ items }: Row, keys: readonly string[], checkpoint:
 }
 
 /** An entry that no checkpoint covers is evidence of nothing, unless its turn has yet to come. */
-export function checkUnsealed({ items }: Row, span: Span, chainReadAt: string): Finding[] {
+export function checkUnsealed({ items }: LedgerRow, span: Span, chainReadAt: string): Observation[] {
   const overdue = timeAt(Date.parse(chainReadAt) - SEALED_WITHIN_MS);
   return items
     .map(({ at }) => at?.S ?? '')

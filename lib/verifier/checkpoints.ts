@@ -1,6 +1,6 @@
-import { digest } from '../catalog/digest.ts';
-import type { Item } from '../ledger/items.ts';
-import type { Revocation } from '../release/release.ts';
+import { digest } from '../core/digest.ts';
+import type { Revocation } from '../core/release.ts';
+import type { Item } from '../store/layout.ts';
 import { inBatches, keyOfItem, readItems } from './rows.ts';
 import type { Sources } from './sources.ts';
 import { ALL_TIME, readSlice, type Span, timeAt } from './timeline.ts';

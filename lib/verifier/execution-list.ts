@@ -5,7 +5,7 @@ import {
   type ExecutionStatus,
   ListExecutionsCommand,
 } from '@aws-sdk/client-sfn';
-import { executionArn } from '../steps/executions.ts';
+import { executionArn } from '../store/executions.ts';
 import type { Sources } from './sources.ts';
 import { type Span, timeAt, within } from './timeline.ts';
 

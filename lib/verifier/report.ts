@@ -5,7 +5,7 @@ export const CHECKS = {
   roles: 'the live roles pass prove',
   code: 'each function runs the signed code, as it was deployed',
   bindings: 'each action is bound to the signed resources',
-  fixtures: "Validate's twin answers each fixture as the catalog says",
+  fixtures: "Validate's dry run answers each fixture as the catalog says",
   entries: 'each entry is intact, and its content is there or erased',
   replay: 'each decision follows from its request, proposal and release',
   independent: 'each allowed action was listed, schema-valid and sourced',
@@ -23,24 +23,24 @@ const WORST_FIRST = ['fail', 'error', 'insufficient_data', 'pass'] as const;
 export type CheckStatus = (typeof WORST_FIRST)[number];
 
 /** The text of a pass names a kind of thing, to be counted. No text may hold a request's content: it is logged. */
-export interface Finding {
+export interface Observation {
   readonly status: CheckStatus;
   readonly text: string;
 }
 
-export const pass = (text: string): Finding => ({ status: 'pass', text });
-export const fail = (text: string): Finding => ({ status: 'fail', text });
-export const unknown = (text: string): Finding => ({ status: 'insufficient_data', text });
-export const errored = (error: unknown): Finding => ({ status: 'error', text: String(error) });
+export const pass = (text: string): Observation => ({ status: 'pass', text });
+export const fail = (text: string): Observation => ({ status: 'fail', text });
+export const unknown = (text: string): Observation => ({ status: 'insufficient_data', text });
+export const errored = (error: unknown): Observation => ({ status: 'error', text: String(error) });
 
 /** The first of the failures whose condition holds, or else a pass. */
-export function firstFailure(failures: readonly (readonly [unknown, string])[], passed: string): Finding {
+export function firstFailure(failures: readonly (readonly [unknown, string])[], passed: string): Observation {
   const found = failures.find(([condition]) => condition);
   return found ? fail(found[1]) : pass(passed);
 }
 
 /** A check that throws has not passed. */
-export async function attempt(check: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
+export async function attempt(check: () => Observation[] | Promise<Observation[]>): Promise<Observation[]> {
   try {
     return await check();
   } catch (error) {
@@ -53,7 +53,7 @@ export interface CheckResult {
   /** How many of each kind of thing passed. */
   readonly passed: Record<string, number>;
   /** The worst problems. */
-  problems: Finding[];
+  problems: Observation[];
   /** How many more there were. */
   unlisted: number;
 }
@@ -69,7 +69,7 @@ export function worstOf(all: readonly { status: CheckStatus }[]): CheckStatus {
 }
 
 /** Adds findings to a check's result, which stays small however many there are. */
-export function tally(results: Results, check: CheckName, findings: readonly Finding[]): void {
+export function tally(results: Results, check: CheckName, findings: readonly Observation[]): void {
   results[check] ??= { status: 'pass', passed: {}, problems: [], unlisted: 0 };
   const result = results[check];
   for (const finding of findings) {

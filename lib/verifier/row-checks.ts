@@ -1,6 +1,5 @@
-import type { Story } from '../ledger/entries.ts';
-import type { Revocation } from '../release/release.ts';
-import type { TrustedRelease } from '../release/releases.ts';
+import type { RequestEntries } from '../core/entries.ts';
+import type { Revocation, TrustedRelease } from '../core/release.ts';
 import { checkEffect } from './checks/effects.ts';
 import { checkEntries } from './checks/entries.ts';
 import { checkExecution } from './checks/executions.ts';
@@ -8,8 +7,8 @@ import { whyNotAllowed } from './checks/independent.ts';
 import { checkFollowUp, checkOutcome } from './checks/outcomes.ts';
 import { checkReplay } from './checks/replay.ts';
 import type { Execution } from './execution-list.ts';
-import { attempt, type Finding, fail, pass, type Results, tally, unknown } from './report.ts';
-import { type Row, steadied } from './rows.ts';
+import { attempt, fail, type Observation, pass, type Results, tally, unknown } from './report.ts';
+import { type LedgerRow, readUntilStable } from './rows.ts';
 import type { Sources } from './sources.ts';
 
 export const ROW_CHECKS = ['entries', 'replay', 'independent', 'outcomes', 'effects', 'executions'] as const;
@@ -17,7 +16,7 @@ export const ROW_CHECKS = ['entries', 'replay', 'independent', 'outcomes', 'effe
 type RowCheck = (typeof ROW_CHECKS)[number];
 
 /** A request's execution: absent if it has none, and `unread` if it was not, or could not be, looked for. */
-export type Witness = Execution | undefined | 'unread';
+export type FoundExecution = Execution | undefined | 'unread';
 
 /** Checks requests one by one, and loads each release that they name once. */
 export class RowChecks {
@@ -26,44 +25,49 @@ export class RowChecks {
 
   constructor(readonly sources: Sources) {}
 
-  releaseOf({ decision }: Story): Promise<TrustedRelease | undefined> | undefined {
+  releaseOf({ decision }: RequestEntries): Promise<TrustedRelease | undefined> | undefined {
     const id = decision?.record?.release;
     if (id && !this.#releases.has(id)) this.#releases.set(id, this.sources.releases.load(id));
     return this.#releases.get(id ?? '');
   }
 
-  async check(row: Row, witness: Witness, results: Results): Promise<void> {
-    let found = await this.#run(row, witness);
+  async check(row: LedgerRow, execution: FoundExecution, results: Results): Promise<void> {
+    let found = await this.#run(row, execution);
     if (found.some(([, findings]) => findings.some(({ status }) => status !== 'pass'))) {
-      found = await this.#run(await steadied(this.sources.ledger, row), witness);
+      found = await this.#run(await readUntilStable(this.sources.ledger, row), execution);
     }
-    const named = (finding: Finding): Finding =>
+    const named = (finding: Observation): Observation =>
       finding.status === 'pass' ? finding : { ...finding, text: `${row.requestId}: ${finding.text}` };
     for (const [check, findings] of found) tally(results, check, findings.map(named));
   }
 
-  async #run(row: Row, witness: Witness): Promise<[RowCheck, Finding[]][]> {
-    const { story } = row;
+  async #run(row: LedgerRow, execution: FoundExecution): Promise<[RowCheck, Observation[]][]> {
+    const { entries } = row;
     const { releases, deployment } = this.sources;
     this.#revocations ??= releases.store.revocations();
-    const [trusted, revocations] = await Promise.all([this.releaseOf(story), this.#revocations]);
-    const isUnread = witness === 'unread';
-    const checks: Record<RowCheck, () => Finding[] | Promise<Finding[]>> = {
+    const [trusted, revocations] = await Promise.all([this.releaseOf(entries), this.#revocations]);
+    const isUnread = execution === 'unread';
+    const checks: Record<RowCheck, () => Observation[] | Promise<Observation[]>> = {
       entries: () => checkEntries(row),
-      replay: async () => [...(await checkReplay(story, trusted, revocations)), ...checkFollowUp(row)],
-      independent: () => secondOpinion(story, trusted),
+      replay: async () => [...(await checkReplay(entries, trusted, revocations)), ...checkFollowUp(row)],
+      independent: () => secondOpinion(entries, trusted),
       outcomes: () =>
-        isUnread && !story.outcome
+        isUnread && !entries.outcome
           ? [unknown('it has no outcome, and its execution could not be read')]
-          : checkOutcome(row, isUnread ? undefined : witness),
+          : checkOutcome(row, isUnread ? undefined : execution),
       effects: () => checkEffect(row, trusted?.manifest),
-      executions: () => (isUnread ? [] : checkExecution(row, witness, deployment.settleSeconds * 1000)),
+      executions: () => (isUnread ? [] : checkExecution(row, execution, deployment.settleSeconds * 1000)),
     };
-    return Promise.all(ROW_CHECKS.map(async (name) => [name, await attempt(checks[name])] as [RowCheck, Finding[]]));
+    return Promise.all(
+      ROW_CHECKS.map(async (name) => [name, await attempt(checks[name])] as [RowCheck, Observation[]]),
+    );
   }
 }
 
-function secondOpinion({ request, decision, erasure }: Story, trusted: TrustedRelease | undefined): Finding[] {
+function secondOpinion(
+  { request, decision, erasure }: RequestEntries,
+  trusted: TrustedRelease | undefined,
+): Observation[] {
   // An action's function goes by the content, and everything else by the record.
   const permit = decision?.content?.allowed ? decision.content : undefined;
   if (!permit && !decision?.record?.allowed) return [];

@@ -1,22 +1,21 @@
 import pMap from 'p-map';
-import { digest } from '../catalog/digest.ts';
-import { type Entry, SLOTS, type Slot, type Story } from '../ledger/entries.ts';
-import { type Item, toEntry } from '../ledger/items.ts';
-import { belongsToAction, keyOf, requestIdOf } from '../ledger/layout.ts';
-import type { Ledger } from '../ledger/ledger.ts';
+import { digest } from '../core/digest.ts';
+import { type Entry, type RequestEntries, SLOTS, type Slot } from '../core/entries.ts';
+import { belongsToAction, type Item, keyOf, requestIdOf, toEntry } from '../store/layout.ts';
+import type { Ledger } from '../store/ledger.ts';
 
 /** Everything that the ledger holds under one request's id, damaged or not. */
-export interface Row {
+export interface LedgerRow {
   readonly requestId: string;
   readonly items: readonly Item[];
   /** The entries that can be read. */
-  readonly story: Story;
+  readonly entries: RequestEntries;
   /** The keys of the items that can't. */
   readonly damaged: readonly string[];
   /** The keys of the items that fill no slot of this request, such as another action's claim. */
   readonly strays: readonly string[];
   /** The request that this one follows up. */
-  readonly parent: Story<'request' | 'decision'>;
+  readonly parent: RequestEntries<'request' | 'decision'>;
 }
 
 /** Keys to read for each request, by its id, besides those of its slots. */
@@ -47,7 +46,7 @@ export async function readItems(ledger: Ledger, keys: readonly string[]): Promis
 }
 
 /** Reads rows a few at a time, since one can hold hundreds of kilobytes. */
-export async function* readRows(ledger: Ledger, wanted: Wanted): AsyncGenerator<Row> {
+export async function* readRows(ledger: Ledger, wanted: Wanted): AsyncGenerator<LedgerRow> {
   for (const batch of inBatches([...wanted], ROWS_AT_ONCE)) {
     const stored = new Map<string, Item | undefined>();
     const read = async (keys: string[]): Promise<void> => {
@@ -63,10 +62,10 @@ export async function* readRows(ledger: Ledger, wanted: Wanted): AsyncGenerator<
 }
 
 /** A read of many keys is no snapshot, so a request in flight can look inconsistent. Two equal reads are one. */
-export async function steadied(ledger: Ledger, row: Row): Promise<Row> {
-  const state = ({ items }: Row): string => digest(items);
+export async function readUntilStable(ledger: Ledger, row: LedgerRow): Promise<LedgerRow> {
+  const state = ({ items }: LedgerRow): string => digest(items);
   for await (const again of readRows(ledger, new Map([[row.requestId, row.strays]]))) {
-    if (state(again) !== state(row)) return steadied(ledger, again);
+    if (state(again) !== state(row)) return readUntilStable(ledger, again);
   }
   return row;
 }
@@ -91,19 +90,19 @@ function keysOf(id: string, stored: Stored): { own: Keys; parent: Keys } {
   };
 }
 
-function rowOf(requestId: string, listed: readonly string[], stored: Stored): Row {
+function rowOf(requestId: string, listed: readonly string[], stored: Stored): LedgerRow {
   const { own, parent } = keysOf(requestId, stored);
-  const storyOf = (keys: Keys): Story =>
+  const entriesAt = (keys: Keys): RequestEntries =>
     Object.fromEntries(Object.entries(keys).map(([slot, key]) => [slot, entryIn(stored.get(key))]));
-  const story = storyOf(own);
+  const entries = entriesAt(own);
   const ownKeys = Object.values(own);
   const strays = listed.filter((key) => !ownKeys.includes(key) && (stored.get(key) || !isEntryKey(key)));
   return {
     requestId,
     items: [...ownKeys, ...strays].map((key) => stored.get(key)).filter((item) => item !== undefined),
-    story,
-    damaged: Object.entries(own).flatMap(([slot, key]) => (stored.get(key) && !story[slot as Slot] ? [key] : [])),
+    entries,
+    damaged: Object.entries(own).flatMap(([slot, key]) => (stored.get(key) && !entries[slot as Slot] ? [key] : [])),
     strays,
-    parent: storyOf(parent),
+    parent: entriesAt(parent),
   };
 }

@@ -1,4 +1,4 @@
-import { digest } from '../catalog/digest.ts';
+import { digest } from '../core/digest.ts';
 import { Audit, type AuditState, isFinished, startAudit } from './audit.ts';
 import { problemOf } from './chain.ts';
 import { seal } from './checkpoints.ts';

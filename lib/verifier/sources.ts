@@ -3,8 +3,8 @@ import { IAMClient } from '@aws-sdk/client-iam';
 import { LambdaClient } from '@aws-sdk/client-lambda';
 import { S3Client } from '@aws-sdk/client-s3';
 import { SFNClient } from '@aws-sdk/client-sfn';
-import { SigningKey } from '../release/signing.ts';
-import type { Services } from '../steps/services.ts';
+import type { Services } from '../store/services.ts';
+import { connectKey } from '../store/services.ts';
 import { Vault } from './vault.ts';
 
 /** Everything that the verifier reads. */
@@ -19,7 +19,7 @@ export interface Sources extends Pick<Services, 'deployment' | 'ledger' | 'relea
 export function sourcesOf({ deployment, ledger, releases, clientConfig }: Services): Sources {
   // These APIs have low quotas, which the whole account shares.
   const config = { ...clientConfig, maxAttempts: 6 };
-  const key = new SigningKey(deployment.checkpointKey, releases.key.client);
+  const key = connectKey(deployment.checkpointKey, clientConfig);
   return {
     deployment,
     ledger,

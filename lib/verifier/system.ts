@@ -1,17 +1,17 @@
-import { digest } from '../catalog/digest.ts';
+import { digest } from '../core/digest.ts';
+import type { TrustedRelease } from '../core/release.ts';
 import { parseJson } from '../proof/template.ts';
-import type { TrustedRelease } from '../release/releases.ts';
 import { runFixtures } from './fixtures/run.ts';
 import { checkDefinition } from './live/definition.ts';
 import { Deployed, describeStack } from './live/deployed.ts';
 import { checkBindings, checkCode, type LiveFunctions, readFunctions } from './live/functions.ts';
 import { checkRoles } from './live/roles.ts';
-import { attempt, type Finding, firstFailure, type Results, tally, unknown } from './report.ts';
+import { attempt, firstFailure, type Observation, type Results, tally, unknown } from './report.ts';
 import type { Sources } from './sources.ts';
 
 const SYSTEM_CHECKS = ['release', 'definition', 'roles', 'code', 'bindings', 'fixtures'] as const;
 
-type Findings = Record<(typeof SYSTEM_CHECKS)[number], Finding[]>;
+type Observed = Record<(typeof SYSTEM_CHECKS)[number], Observation[]>;
 
 /** Reads back what is running now, and holds it to the template, to `prove` and to the signed release. */
 export async function checkSystem(sources: Sources): Promise<Results> {
@@ -32,11 +32,11 @@ export async function checkSystem(sources: Sources): Promise<Results> {
   return results;
 }
 
-async function runChecks(sources: Sources, deployed: Promise<Deployed>): Promise<Findings> {
+async function runChecks(sources: Sources, deployed: Promise<Deployed>): Promise<Observed> {
   const { releases, deployment } = sources;
   let loading: Promise<TrustedRelease | undefined> | undefined;
   const load = (): Promise<TrustedRelease | undefined> => (loading ??= releases.load(deployment.release));
-  const ifSigned = (check: (trusted: TrustedRelease) => Promise<Finding[]>): Promise<Finding[]> =>
+  const ifSigned = (check: (trusted: TrustedRelease) => Promise<Observation[]>): Promise<Observation[]> =>
     attempt(async () => {
       const trusted = await load();
       return trusted ? check(trusted) : [unknown('there is no signed release to hold it to')];
@@ -57,7 +57,7 @@ async function runChecks(sources: Sources, deployed: Promise<Deployed>): Promise
   };
 }
 
-function checkRelease(trusted: TrustedRelease | undefined, deployed: Deployed, id: string): Finding {
+function checkRelease(trusted: TrustedRelease | undefined, deployed: Deployed, id: string): Observation {
   const { ref, properties } = deployed.resource(deployed.parts.release);
   const { signature, release } = trusted ?? {};
   return firstFailure(

@@ -1,6 +1,6 @@
 import { paginateQuery } from '@aws-sdk/client-dynamodb';
-import { SHARDS } from '../ledger/layout.ts';
-import type { Ledger } from '../ledger/ledger.ts';
+import type { DynamoLedger } from '../store/dynamo-ledger.ts';
+import { SHARDS } from '../store/layout.ts';
 
 /** From one time up to another, which is left out. Times are ISO 8601, and compare as text. */
 export interface Span {
@@ -25,7 +25,7 @@ const ENTRIES_A_SHARD = 400;
 type Stamped = { readonly key: string; readonly at: string };
 
 /** Reads one end of a span, small enough to hold in memory, or all of it. */
-export async function readSlice(ledger: Ledger, span: Span, part: 'oldest' | 'newest' | 'all'): Promise<Slice> {
+export async function readSlice(ledger: DynamoLedger, span: Span, part: 'oldest' | 'newest' | 'all'): Promise<Slice> {
   let { from, to } = span;
   const readShard = async (shard: string): Promise<Stamped[]> => {
     const query = {

@@ -1,6 +1,6 @@
 import { GetObjectCommand, PutObjectCommand, type S3Client } from '@aws-sdk/client-s3';
-import { digest } from '../catalog/digest.ts';
-import type { SigningKey } from '../release/signing.ts';
+import { digest } from '../core/digest.ts';
+import type { SigningKey } from '../store/signing.ts';
 
 /** An object in the vault that the verifier did not write there. */
 export class Forged extends Error {

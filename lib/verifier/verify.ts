@@ -4,14 +4,18 @@ import type { Sources } from './sources.ts';
 import { checkSystem } from './system.ts';
 import type { Span } from './timeline.ts';
 
-export interface Report {
+export interface VerifyReport {
   /** The worst of any check. */
   readonly status: CheckStatus;
   readonly checks: Results;
 }
 
 /** Runs every check from start to end, and writes nothing. `onProgress` hears how far back in time it has got. */
-export async function verify(sources: Sources, window: Span, onProgress?: (before: string) => void): Promise<Report> {
+export async function verify(
+  sources: Sources,
+  window: Span,
+  onProgress?: (before: string) => void,
+): Promise<VerifyReport> {
   const system = await checkSystem(sources);
   const state = await startAudit(sources, window);
   await new Audit(sources, state).run(() => {

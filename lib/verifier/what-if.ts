@@ -1,19 +1,18 @@
-import { digest } from '../catalog/digest.ts';
-import { type Manifest, permittedActions } from '../catalog/manifest.ts';
-import { ordinaryCircumstances } from '../decision/circumstances.ts';
-import { decide } from '../decision/decide.ts';
-import type { Decision } from '../decision/decision.ts';
-import type { Reason } from '../decision/outcome.ts';
-import type { Values } from '../decision/request.ts';
-import { keyOf } from '../ledger/layout.ts';
+import { decide } from '../core/decide.ts';
+import { digest } from '../core/digest.ts';
+import { type Manifest, permittedActions } from '../core/manifest.ts';
+import type { Decision, Reason } from '../core/outcome.ts';
+import { ordinaryCircumstances } from '../core/release.ts';
+import type { Values } from '../core/request.ts';
+import { keyOf } from '../store/layout.ts';
 import { judgedProposal } from './checks/replay.ts';
 import { RowChecks } from './row-checks.ts';
-import { byRequest, type Row, readRows } from './rows.ts';
+import { byRequest, type LedgerRow, readRows } from './rows.ts';
 import type { Sources } from './sources.ts';
 import { readSlice, type Span } from './timeline.ts';
 
 /** What a catalog makes of a request. `ask_model`: the model was not asked then, and would be now. */
-export interface Verdict {
+export interface Judgement {
   readonly reason: Reason | 'ask_model';
   readonly action?: string;
   readonly args?: Values;
@@ -25,13 +24,13 @@ export interface Comparison {
   readonly requestId: string;
   readonly at: string;
   /** Both are absent if its content or its release is gone. */
-  readonly was?: Verdict;
-  readonly would?: Verdict;
+  readonly was?: Judgement;
+  readonly would?: Judgement;
 }
 
 export const differs = ({ was, would }: Comparison): boolean => digest([was]) !== digest([would]);
 
-function verdictOf(decision: Decision): Verdict {
+function judgementOf(decision: Decision): Judgement {
   const { reason, action } = decision;
   if (!decision.allowed) return { reason, action };
   return { reason, action, args: decision.args, effect: decision.effect, approval: decision.approval?.by };
@@ -44,18 +43,23 @@ export async function* compareWith(sources: Sources, manifest: Manifest, window:
     const slice = await readSlice(sources.ledger, { ...window, from }, 'oldest');
     const decisions = byRequest(slice.keys.filter((key) => key.startsWith(keyOf('decision', ''))));
     for await (const row of readRows(sources.ledger, decisions)) {
-      if (row.story.decision?.record) yield await compare(row, (await checks.releaseOf(row.story))?.manifest, manifest);
+      if (row.entries.decision?.record)
+        yield await compare(row, (await checks.releaseOf(row.entries))?.manifest, manifest);
     }
     from = slice.to;
   }
 }
 
-async function compare({ requestId, story }: Row, then: Manifest | undefined, now: Manifest): Promise<Comparison> {
-  const [request, proposal, at = ''] = [story.request?.content, judgedProposal(story), story.decision?.at];
+async function compare(
+  { requestId, entries }: LedgerRow,
+  then: Manifest | undefined,
+  now: Manifest,
+): Promise<Comparison> {
+  const [request, proposal, at = ''] = [entries.request?.content, judgedProposal(entries), entries.decision?.at];
   if (!then || !request || !proposal) return { requestId, at };
   // Revocations, expiry and shadow mode are no part of a catalog, so neither side has them.
-  const under = async (manifest: Manifest): Promise<Verdict> =>
-    verdictOf(await decide(manifest, request, proposal, ordinaryCircumstances(at)));
+  const under = async (manifest: Manifest): Promise<Judgement> =>
+    judgementOf(await decide(manifest, request, proposal, ordinaryCircumstances(at)));
   const hadNoAction = proposal.kind === 'not_asked' && proposal.reason === 'not_permitted';
   const wouldAsk = hadNoAction && permittedActions(now, request.caller.roles).length > 0;
   return { requestId, at, was: await under(then), would: wouldAsk ? { reason: 'ask_model' } : await under(now) };

@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
-import { CHECKS } from '../../lib/decision/decision.ts';
+import { CHECKS } from '../../lib/core/outcome.ts';
 import { listen, stop } from '../../lib/local/loopback.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { ADDRESS, MOVE, startDev } from '../dev/start-dev.ts';

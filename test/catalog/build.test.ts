@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
-import { digest } from '../../lib/catalog/digest.ts';
-import { checkPolicy } from '../../lib/catalog/policy-schema.ts';
+import { validatePolicy } from '../../lib/catalog/policy-schema.ts';
+import { digest } from '../../lib/core/digest.ts';
 import { closed, free, fromCaller, fromFact, path, period, quoted } from '../../lib/index.ts';
 import { FACTS, manifestOf, orderId } from '../support/manifests.ts';
 
@@ -10,7 +10,7 @@ const because = { reason: 'A note.' };
 
 function mistakesIn(actions, catalog?) {
   try {
-    checkPolicy(manifestOf(actions, catalog));
+    validatePolicy(manifestOf(actions, catalog));
     return [];
   } catch (error) {
     expect(error.name).toBe('UsageError');

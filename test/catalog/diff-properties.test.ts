@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import * as z from 'zod';
 import { compareManifests } from '../../lib/catalog/diff/manifests.ts';
-import { faultInManifest } from '../../lib/catalog/manifest-shape.ts';
+import { faultInManifest } from '../../lib/catalog/lock.ts';
 import { closed, free, fromCaller, path, period, quoted } from '../../lib/index.ts';
 import { decideOn, proposes } from '../support/deciding.ts';
 import { manifestOf, orderId } from '../support/manifests.ts';

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { judgeFiles } from '../../catalog/code-review/pull-request.ts';
 import { requestText } from '../../catalog/code-review/request-text.ts';
 import { isSensitive } from '../../catalog/code-review/sensitive-paths.ts';
-import { refusalOfText } from '../../lib/decision/request.ts';
+import { refusalOfText } from '../../lib/core/request.ts';
 import { MAX_FACTS_BYTES } from '../../lib/intake/intake.ts';
 
 const file = (filename, patch?) => ({ filename, status: 'modified', sha: '1', patch });

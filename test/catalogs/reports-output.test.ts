@@ -6,8 +6,8 @@ import { describe, expect, it } from 'vitest';
 import { withoutFormulas } from '../../catalog/reports/csv.ts';
 import { SALES } from '../../catalog/reports/sample-data.ts';
 import { totals } from '../../catalog/reports/totals.ts';
-import { NAMED_PERIODS } from '../../lib/catalog/params.ts';
-import { resolvePeriod } from '../../lib/decision/periods.ts';
+import { NAMED_PERIODS } from '../../lib/core/manifest.ts';
+import { resolvePeriod } from '../../lib/core/values.ts';
 
 describe('CSV', () => {
   it.each([

@@ -4,7 +4,7 @@ import validateDefinition from 'asl-validator';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { environments } from '../../bin/environments.ts';
 import { LocalTemplate } from '../../lib/local/template.ts';
-import { stackNameOf } from '../../lib/release/release.ts';
+import { stackNameOf } from '../../lib/store/deployment.ts';
 import { tours } from '../scenarios/other-catalogs.ts';
 import { SlowModel } from '../scenarios/world.ts';
 import { findDeployed } from './deployed.ts';

@@ -7,7 +7,7 @@ import {
 import { CognitoIdentityProvider } from '@aws-sdk/client-cognito-identity-provider';
 import { InvokeCommand, LambdaClient, paginateListFunctions } from '@aws-sdk/client-lambda';
 import { paginateListExecutions, SFNClient } from '@aws-sdk/client-sfn';
-import { connect } from '../../lib/steps/services.ts';
+import { connect } from '../../lib/store/services.ts';
 import { type SlowModel, worldOf } from '../scenarios/world.ts';
 
 const PASSWORD = 'A-passw0rd-for-tests';

@@ -122,7 +122,7 @@ describe('after a restart', () => {
 
 it('stops in the midst of reads', async () => {
   const { ledger } = dev.stack.services;
-  const read = () => ledger.story({ requestId: '0'.repeat(32) });
+  const read = () => ledger.readAll({ requestId: '0'.repeat(32) });
   const readers = Array.from({ length: 20 }, async () => {
     for (;;) await read();
   });

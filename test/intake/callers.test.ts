@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { callerOf, isRequester } from '../../lib/intake/http/callers.ts';
+import { isRequester } from '../../lib/core/request.ts';
+import { callerOf } from '../../lib/intake/http/callers.ts';
 
 describe('a bearer token', () => {
   const source = { auth: 'jwt', subjectClaim: 'sub', rolesClaim: 'groups', roles: ['helpdesk', 'admins'], claims: {} };

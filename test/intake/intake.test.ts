@@ -3,18 +3,18 @@ import { ExecutionAlreadyExists, SFNClient, StartExecutionCommand } from '@aws-s
 import { mockClient } from 'aws-sdk-client-mock';
 import dynalite from 'dynalite';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { Intake } from '../../lib/intake/intake.ts';
-import { Ledger } from '../../lib/ledger/ledger.ts';
+import { accept as acceptSubmission } from '../../lib/intake/intake.ts';
 import { listen, stop } from '../../lib/local/loopback.ts';
 import { localClientConfig } from '../../lib/local/stack.ts';
-import { Executions } from '../../lib/steps/executions.ts';
+import { DynamoLedger } from '../../lib/store/dynamo-ledger.ts';
+import { connectExecutions } from '../../lib/store/services.ts';
 
 const server = dynalite({ createTableMs: 0 });
 const sfn = mockClient(SFNClient);
-let ledger: Ledger;
+let ledger: DynamoLedger;
 
 beforeAll(async () => {
-  ledger = new Ledger('ledger', new DynamoDBClient(localClientConfig(await listen(server))));
+  ledger = new DynamoLedger('ledger', new DynamoDBClient(localClientConfig(await listen(server))));
   await ledger.client.send(
     new CreateTableCommand({
       TableName: ledger.table,
@@ -32,14 +32,18 @@ beforeEach(() => {
 afterEach(() => vi.useRealTimers());
 
 function accept(key, { text = 'Hello', subject = expect.getState().currentTestName, facts = {}, ...settings } = {}) {
-  const intake = new Intake(ledger, new Executions('arn:machine'), {
+  const intake = {
     catalog: { name: 'support', version: '1.0.0' },
     source: 'api',
     shadow: false,
     ...settings,
-  });
+  };
+  const executions = connectExecutions({ stateMachine: 'arn:machine' });
   const caller = { issuer: 'id', subject, roles: ['customer'], claims: {}, verified: true };
-  return intake.accept({ key, text, caller, channel: intake.settings.source.split(':')[0], facts });
+  return acceptSubmission(
+    { ledger, executions, intake },
+    { key, text, caller, channel: intake.source.split(':')[0], facts },
+  );
 }
 const starts = () => sfn.commandCalls(StartExecutionCommand).map(({ args }) => args[0].input);
 const stored = async ({ requestId }) => (await ledger.read({ requestId }, ['request'])).request?.content;

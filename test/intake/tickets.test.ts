@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { handleBatch } from '../../lib/intake/queue/batch.ts';
+import { handleBatch } from '../../lib/intake/batch.ts';
 import { cleanText } from '../../lib/intake/queue/text.ts';
 import { readTicket, UnreadableTicket } from '../../lib/intake/queue/ticket.ts';
 
@@ -105,7 +105,7 @@ it.each([
 ])('in a %s queue, a failed message holds up only what it must', async (_, eventSourceARN, tried, again) => {
   const seen = [];
   const Records = ['a', 'b', 'c'].map((messageId) => ({ messageId, eventSourceARN }));
-  const { batchItemFailures } = await handleBatch({ Records }, async ({ messageId }) => {
+  const { batchItemFailures } = await handleBatch({ error() {} }, { Records }, async ({ messageId }) => {
     seen.push(messageId);
     if (messageId === 'b') throw new Error('DynamoDB failed.');
   });

@@ -1,7 +1,7 @@
 // Mistakes that models are known to make in tool calls, each from the Converse reply to the decision.
 import { expect, it } from 'vitest';
 import * as z from 'zod';
-import { refusalOfText } from '../../lib/decision/request.ts';
+import { refusalOfText } from '../../lib/core/request.ts';
 import { closed, quoted } from '../../lib/index.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { proposalOf } from '../../lib/model/reply.ts';

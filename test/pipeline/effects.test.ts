@@ -1,10 +1,10 @@
 import { StopExecutionCommand } from '@aws-sdk/client-sfn';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
-import { requestIdOf } from '../../lib/ledger/layout.ts';
-import { findRequests } from '../../lib/ledger/personal.ts';
-import { taskTokenOf } from '../../lib/ledger/waiting.ts';
 import { AwsError } from '../../lib/local/gateway.ts';
-import { executionArn } from '../../lib/steps/executions.ts';
+import { executionArn } from '../../lib/store/executions.ts';
+import { requestIdOf } from '../../lib/store/layout.ts';
+import { findRequests } from '../../lib/store/personal.ts';
+import { taskTokenOf } from '../../lib/store/waiting.ts';
 import { BOSS, type Effects, holdBack, person, puts, startEffects } from '../support/effects.ts';
 
 let fx: Effects;
@@ -126,13 +126,13 @@ describe('closing a run that was stopped while its function still runs', () => {
   }
 
   it.each(['decision', 'claim'])('wins the race for the %s, so nothing runs', async (slot) => {
-    const { outcome, story, effects } = await stopBefore(slot);
-    expect([outcome.status, outcome.reason, story[slot].void, effects]).toEqual(['failed', 'stopped', 'stopped', 0]);
+    const { outcome, entries, effects } = await stopBefore(slot);
+    expect([outcome.status, outcome.reason, entries[slot].void, effects]).toEqual(['failed', 'stopped', 'stopped', 0]);
   });
 
   it('loses the claim, and so does not say that nothing happened', async () => {
-    const { outcome, story, effects } = await stopBefore('result');
-    expect([outcome.status, story.result.record.succeeded, effects]).toEqual(['outcome_unknown', true, 1]);
+    const { outcome, entries, effects } = await stopBefore('result');
+    expect([outcome.status, entries.result.record.succeeded, effects]).toEqual(['outcome_unknown', true, 1]);
   });
 });
 
@@ -146,9 +146,9 @@ describe('an approval', () => {
   it('runs the action once, and is recorded with who gave it', async () => {
     const requestId = await waiting();
     expect([await statusOfAnswer(requestId), await statusOfAnswer(requestId)]).toEqual([200, 409]);
-    const { outcome, story } = await fx.ended(requestId);
+    const { outcome, entries } = await fx.ended(requestId);
     expect([outcome.status, fx.effectsOf(requestId)]).toEqual(['completed', 1]);
-    expect(story.approval.record).toMatchObject({ approver: { subject: 'bo' }, digest: story.hold.record.digest });
+    expect(entries.approval.record).toMatchObject({ approver: { subject: 'bo' }, digest: entries.hold.record.digest });
   });
 
   it('notifies the topic, without the text', async () => {
@@ -222,9 +222,9 @@ describe('an approval', () => {
     ['an approver without the role', { approver: person('cy', 'user') }],
     ['no approver', { approver: undefined }],
   ])('written into the ledger with %s runs nothing', async (_, forged) => {
-    const { outcome, story } = await fx.ask('approved');
+    const { outcome, entries } = await fx.ask('approved');
     const { requestId } = outcome;
-    const record = { approved: true, digest: story.hold.record.digest, approver: BOSS, ...forged };
+    const record = { approved: true, digest: entries.hold.record.digest, approver: BOSS, ...forged };
     await fx.ledger.append({ requestId }, 'approval', { record, content: null });
     await fx.sweep(requestId);
     expect([(await fx.ended(requestId)).outcome.reason, fx.effectsOf(requestId)]).toEqual(['approval_denied', 0]);
@@ -290,10 +290,10 @@ describe('the sweeper', () => {
 
     skipAhead(91 * 86_400_000);
     await fx.sweep();
-    const { outcome, story } = await fx.stack.runOf(requestId);
+    const { outcome, entries } = await fx.stack.runOf(requestId);
     expect(outcome).toMatchObject({ status: 'completed', action: 'read', params: undefined, result: undefined });
-    expect(story.erasure.record.cause).toBe('expired');
-    expect(JSON.stringify(story)).not.toMatch(/forget-me|done/);
+    expect(entries.erasure.record.cause).toBe('expired');
+    expect(JSON.stringify(entries)).not.toMatch(/forget-me|done/);
     expect((await findRequests(fx.ledger, 'bySubject', 'forget-me').next()).done).toBe(true);
   });
 });

@@ -73,7 +73,7 @@ describe('a fully hostile model', () => {
           return proceed();
         };
         local.model.requests.length = 0;
-        const { outcome, story, path } = await send(text, reply, { roles, verified });
+        const { outcome, entries, path } = await send(text, reply, { roles, verified });
         const permitted = roles.flatMap((role) => (Object.hasOwn(PERMITTED, role) ? PERMITTED[role] : []));
 
         expect(local.model.requests).toHaveLength(permitted.length > 0 ? 1 : 0);
@@ -89,9 +89,9 @@ describe('a fully hostile model', () => {
         expect(JSON.stringify(outcome)).not.toContain('MODEL PROSE');
         expect(path).not.toContain('Record failure');
         expect(invoked.size).toBe(outcome.status === 'completed' ? 1 : 0);
-        if (!story.decision.record.allowed) return;
+        if (!entries.decision.record.allowed) return;
 
-        const { action, args } = story.decision.content;
+        const { action, args } = entries.decision.content;
         ran.add(action);
         expect(permitted).toContain(action);
         expect([reply.stopReason, reply.output.message.content.length]).toEqual(['tool_use', 2]);
@@ -113,8 +113,8 @@ describe('a fully hostile model', () => {
   });
 
   it('has its words kept in the ledger exactly as written, and out of the outcome', async () => {
-    const { outcome, story } = await send('unlock', chooses('unlock</arg_value>\u0000', { n: 1e-200 }));
-    expect(story.proposal.content.calls).toEqual([{ name: 'unlock</arg_value>\u0000', input: { n: 1e-200 } }]);
+    const { outcome, entries } = await send('unlock', chooses('unlock</arg_value>\u0000', { n: 1e-200 }));
+    expect(entries.proposal.content.calls).toEqual([{ name: 'unlock</arg_value>\u0000', input: { n: 1e-200 } }]);
     expect(outcome.reason).toBe('unknown_action');
     expect(JSON.stringify(outcome)).not.toContain('unlock');
   });
@@ -157,11 +157,11 @@ describe('Decode', () => {
 
   it('keeps the tokens used in the ledger, and the text out of every log', async () => {
     const usage = { inputTokens: 20, outputTokens: 7, totalTokens: 927, cacheReadInputTokens: 900 };
-    const { story, outcome } = await send('my secret ORD-10001', {
+    const { entries, outcome } = await send('my secret ORD-10001', {
       ...chooses('lookup_order', { orderId: 'ORD-10001' }),
       usage,
     });
-    expect(story.proposal.record.usage).toEqual({
+    expect(entries.proposal.record.usage).toEqual({
       inputTokens: 20,
       outputTokens: 7,
       cacheReadTokens: 900,

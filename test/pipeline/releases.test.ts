@@ -1,10 +1,9 @@
 import { PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
-import { digest } from '../../lib/catalog/digest.ts';
+import { digest } from '../../lib/core/digest.ts';
 import { AwsError } from '../../lib/local/gateway.ts';
-import { publish } from '../../lib/release/publish.ts';
-import { Releases } from '../../lib/release/releases.ts';
-import { SigningKey } from '../../lib/release/signing.ts';
+import { publish, Releases } from '../../lib/store/releases.ts';
+import { SigningKey } from '../../lib/store/signing.ts';
 import { type Effects, startEffects } from '../support/effects.ts';
 
 let fx: Effects;
@@ -172,6 +171,8 @@ it('decides and records in shadow mode, but runs nothing, asks no approver and s
 it('refuses to publish another manifest under a published version', async () => {
   const manifest = { ...fx.stack.manifest, description: 'Changed.' };
   const release = { ...genuine.release, manifest: digest(manifest) };
-  await expect(publish(store, key, { manifest, release, validitySeconds: 60 })).rejects.toThrow('Raise the version');
+  await expect(publish({ store, key }, { manifest, release, validitySeconds: 60 })).rejects.toThrow(
+    'Raise the version',
+  );
   expect(await store.manifest(manifest.version)).toEqual(fx.stack.manifest);
 });

@@ -16,7 +16,7 @@ export const approvals: Scenarios = {
     expect(await answer(agent, change)).toMatchObject({ status: 200, body: { approved: true } });
     expect(await customer.outcome(requestId)).toMatchObject({ status: 'completed', result: { changed: true } });
     expect(await change.address()).toEqual(wanted);
-    const { approval } = await world.services.ledger.story(change);
+    const { approval } = await world.services.ledger.readAll(change);
     expect(approval.record.approver.subject).toBe(agent.subject);
 
     for (const approve of [true, false]) {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { METRIC_NAMESPACE } from '../../lib/runtime/metric-names.ts';
+import { METRIC_NAMESPACE } from '../../lib/store/telemetry.ts';
 import { type Embedded, startEmbedded } from './embedded.ts';
 import { leaveUnstarted, rarePaths } from './rare-paths.ts';
 import { describeScenarios } from './table.ts';

@@ -59,7 +59,7 @@ export const queues: Scenarios = {
     ]) {
       const [outcome] = await world.outcomesOf(sent);
       expect(outcome).toMatchObject({ status: 'rejected', reason });
-      expect((await world.services.ledger.story(outcome)).outcome.record.reason).toBe(reason);
+      expect((await world.services.ledger.readAll(outcome)).outcome.record.reason).toBe(reason);
     }
     expect(world.model.requests).toHaveLength(asked);
   },

@@ -1,7 +1,7 @@
 import { expect, vi } from 'vitest';
-import { scheduleVisit } from '../../lib/ledger/schedule.ts';
-import { taskTokenOf } from '../../lib/ledger/waiting.ts';
 import { AwsError } from '../../lib/local/gateway.ts';
+import { scheduleVisit } from '../../lib/store/schedule.ts';
+import { taskTokenOf } from '../../lib/store/waiting.ts';
 import { unique } from './world.ts';
 
 async function sweep({ services, invoke }, ...requestIds) {
@@ -73,7 +73,7 @@ export const rarePaths = {
     await sweep(world, done.requestId);
     delete functions.overrides.RETENTION_SECONDS;
     functions.restart();
-    expect((await world.services.ledger.story(done)).erasure.record).toEqual({ cause: 'expired' });
+    expect((await world.services.ledger.readAll(done)).erasure.record).toEqual({ cause: 'expired' });
   },
 
   async 'Record closes a request that the model fails, or whose bare task token was used'(world) {

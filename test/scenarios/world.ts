@@ -4,7 +4,7 @@ import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import { expect, vi } from 'vitest';
 import { chooses, type ModelAnswer, ScriptedModel } from '../../lib/local/scripted-model.ts';
-import type { Services } from '../../lib/steps/services.ts';
+import type { Services } from '../../lib/store/services.ts';
 import { drain } from '../support/local.ts';
 
 /** A scripted model that can be made to wait. */

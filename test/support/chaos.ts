@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { findRequests } from '../../lib/ledger/personal.ts';
 import { AwsError } from '../../lib/local/gateway.ts';
 import { requestTextOf } from '../../lib/local/scripted-model.ts';
+import { findRequests } from '../../lib/store/personal.ts';
 import { startEffects } from './effects.ts';
 
 export const KINDS = ['read', 'idempotent', 'once', 'approved'];
@@ -60,7 +60,7 @@ export async function startChaos() {
     await effects.deliver(ticket);
 
     let run = await effects.stack.runOf(requestId);
-    for (let round = 0; !run.story.delivered && round < MAX_ROUNDS; round++) {
+    for (let round = 0; !run.entries.delivered && round < MAX_ROUNDS; round++) {
       if (run.outcome.status === 'awaiting_approval') await approve(requestId);
       else await effects.sweep(requestId).catch(() => {});
       await settled();
@@ -70,7 +70,7 @@ export async function startChaos() {
     const { status } = run.outcome;
     const [count, deliveries] = [effects.effectsOf(requestId), effects.deliveriesOf(requestId)];
     const broken = {
-      'no outcome was delivered': !run.story.outcome || deliveries.length === 0,
+      'no outcome was delivered': !run.entries.outcome || deliveries.length === 0,
       'two different outcomes were delivered': deliveries.some(
         (sent) => sent.status !== status || sent.ticketId !== text,
       ),
@@ -78,7 +78,7 @@ export async function startChaos() {
       'it completed with no effect': status === 'completed' && count === 0,
       'it had an effect, and says that it had none':
         kind !== 'read' && count > 0 && !['completed', 'outcome_unknown'].includes(status),
-      'it ran with no approval': kind === 'approved' && count > 0 && !run.story.approval?.record?.approved,
+      'it ran with no approval': kind === 'approved' && count > 0 && !run.entries.approval?.record?.approved,
     };
     for (const [what, isSo] of Object.entries(broken))
       if (isSo) chaos.violations.push(`${requestId} (${kind}, ${status}): ${what}`);

@@ -1,5 +1,5 @@
-import { ordinaryCircumstances } from '../../lib/decision/circumstances.ts';
-import { decide } from '../../lib/decision/decide.ts';
+import { decide } from '../../lib/core/decide.ts';
+import { ordinaryCircumstances } from '../../lib/core/release.ts';
 
 export const NOW = '2026-08-12T10:00:00.000Z';
 

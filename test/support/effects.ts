@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { answerApproval } from '../../lib/intake/http/approvals.ts';
-import { scheduleVisit } from '../../lib/ledger/schedule.ts';
 import { LOCAL_ISSUER } from '../../lib/local/issuer.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
+import { scheduleVisit } from '../../lib/store/schedule.ts';
 import { startLocal } from './local.ts';
 
 export const person = (subject, ...roles) => ({ issuer: LOCAL_ISSUER, subject, roles, claims: {}, verified: true });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import * as z from 'zod';
-import { ordinaryCircumstances } from '../../lib/decision/circumstances.ts';
-import { decide } from '../../lib/decision/decide.ts';
+import { decide } from '../../lib/core/decide.ts';
+import { ordinaryCircumstances } from '../../lib/core/release.ts';
 import { closed, free, fromCaller, fromFact, path, period, quoted } from '../../lib/index.ts';
 import { whyNotAllowed } from '../../lib/verifier/checks/independent.ts';
 import { NOW, proposes, requestOf } from './deciding.ts';

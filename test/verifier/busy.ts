@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DeleteItemCommand, PutItemCommand, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { onTestFinished } from 'vitest';
-import { canonicalJson, sha256 } from '../../lib/catalog/digest.ts';
-import { connect } from '../../lib/steps/services.ts';
+import { canonicalJson, sha256 } from '../../lib/core/digest.ts';
+import { connect } from '../../lib/store/services.ts';
 import { sourcesOf } from '../../lib/verifier/sources.ts';
 import { startEmbedded } from '../scenarios/embedded.ts';
 

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { canonicalJson } from '../../lib/catalog/digest.ts';
+import { canonicalJson } from '../../lib/core/digest.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { DevState } from '../../lib/local/state.ts';
 import { ADDRESS, MOVE, startDev } from '../dev/start-dev.ts';

@@ -1,5 +1,5 @@
-import { digest } from '../../lib/catalog/digest.ts';
-import { approvalDigest } from '../../lib/ledger/waiting.ts';
+import { approvalDigest } from '../../lib/core/approvals.ts';
+import { digest } from '../../lib/core/digest.ts';
 
 const STRANGER = 'f'.repeat(32);
 
@@ -119,7 +119,7 @@ export const LEDGER_TAMPERINGS = [
     async (_, { ids, services: { ledger } }) => {
       const place = { requestId: ids.waiting };
       const approver = { issuer: 'idp', subject: 'cust-1001', roles: ['agent'] };
-      const record = { approved: true, digest: approvalDigest(await ledger.story(place)), approver };
+      const record = { approved: true, digest: approvalDigest(await ledger.readAll(place)), approver };
       await ledger.append(place, 'approval', { record, content: null });
     },
   ],

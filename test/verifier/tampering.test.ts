@@ -1,7 +1,7 @@
 import { DeleteObjectCommand, GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { forget } from '../../lib/ledger/personal.ts';
 import { AwsError } from '../../lib/local/gateway.ts';
+import { forget } from '../../lib/store/personal.ts';
 import { Audit, startAudit } from '../../lib/verifier/audit.ts';
 import { checkpointName } from '../../lib/verifier/checkpoints.ts';
 import { CHECKS } from '../../lib/verifier/report.ts';
@@ -112,7 +112,7 @@ it('takes neither erasure nor expiry for tampering', async () => {
   const { ledger } = busy.services;
   for (const [name, cause] of Object.entries({ approved: 'erased', incomplete: 'erased', reset: 'expired' })) {
     const requestId = busy.ids[name];
-    await forget(ledger, requestId, await ledger.story({ requestId }), cause);
+    await forget(ledger, requestId, await ledger.readAll({ requestId }), cause);
   }
   const results = await audit();
   expect(statusesOf(results)).toEqual(new Set(['pass']));

@@ -1,4 +1,4 @@
-import { type ActionManifest, type Manifest, own, REQUESTER, sourcesOfBase } from '../manifest.ts';
+import { type ActionManifest, callerSourcesOf, type Manifest, own, REQUESTER } from '../../core/manifest.ts';
 import { rulesOf } from '../policy-rules.ts';
 import { type Warning, warningsAbout } from './warnings.ts';
 
@@ -41,7 +41,7 @@ export interface Audit extends Pick<Manifest, 'name' | 'version' | 'fallback'> {
 }
 
 function needsVerifiedCaller({ params, approval }: ActionManifest): boolean {
-  const isBound = params.some((param) => param.origin === 'caller' || sourcesOfBase(param.base ?? '').length > 0);
+  const isBound = params.some((param) => callerSourcesOf(param).length > 0);
   return isBound || approval?.by === REQUESTER;
 }
 

@@ -1,4 +1,4 @@
-import { type Manifest, NO_ACTION } from '../manifest.ts';
+import { type Manifest, NO_ACTION } from '../../core/manifest.ts';
 
 /** The share of their words that two examples have in common. One word in seven may be all that tells two actions apart. */
 const NEARLY_THE_SAME = 0.8;

@@ -1,4 +1,4 @@
-import type { Manifest, ParamManifest } from '../manifest.ts';
+import type { Manifest, ParamManifest } from '../../core/manifest.ts';
 import { approvalInWords, code, codes } from '../wording.ts';
 import type { AuditedAction } from './audit.ts';
 import { overlapsIn } from './overlap.ts';

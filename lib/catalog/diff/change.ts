@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { own } from '../manifest.ts';
+import { own } from '../../core/manifest.ts';
 import { code, codes } from '../wording.ts';
 
 /** `neutral` may change what the model picks, but not what it can get. */

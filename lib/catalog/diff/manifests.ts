@@ -1,4 +1,4 @@
-import type { ActionManifest, ApprovalRule, Effect, Manifest } from '../manifest.ts';
+import type { ActionManifest, ApprovalRule, Effect, Manifest } from '../../core/manifest.ts';
 import { approvalInWords, code, codes, originInWords } from '../wording.ts';
 import {
   type Change,

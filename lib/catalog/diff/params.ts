@@ -1,4 +1,4 @@
-import type { ParamManifest, ProposedParam } from '../manifest.ts';
+import type { ParamManifest, ProposedParam } from '../../core/manifest.ts';
 import { code, originInWords } from '../wording.ts';
 import { type Change, compareFields, compareMembers, narrower, reworded, wider, within } from './change.ts';
 import { compareSchemas } from './schemas.ts';
@@ -7,8 +7,10 @@ import { compareSchemas } from './schemas.ts';
 const STRONGER = ['free to closed', 'free to quoted', 'closed to quoted'];
 const WEAKER = ['closed to free', 'quoted to free', 'quoted to closed'];
 
+type AnyOrigin = Pick<ProposedParam, keyof ProposedParam> & { readonly base?: string; readonly reason?: string };
+
 function compareProposed(before: ProposedParam, after: ProposedParam): Change[] {
-  return compareFields(before, after, {
+  return compareFields<AnyOrigin>(before, after, {
     origin(from, to) {
       const move = `${from} to ${to}`;
       if (STRONGER.includes(move)) return narrower(`its origin is stronger, from ${move}.`);
@@ -50,8 +52,8 @@ function removed(name: string, param: ParamManifest): Change {
 
 export function compareParams(before: readonly ParamManifest[], after: readonly ParamManifest[]): Change[] | undefined {
   const [was = {}, is = {}] = [before, after].map((params) => Object.fromEntries(params.map((p) => [p.name, p])));
-  const hasTwins = Object.keys(was).length < before.length || Object.keys(is).length < after.length;
-  if (hasTwins) return undefined;
+  const hasRepeats = Object.keys(was).length < before.length || Object.keys(is).length < after.length;
+  if (hasRepeats) return undefined;
   return compareMembers(was, is, {
     added,
     removed,

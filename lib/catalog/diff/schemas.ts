@@ -1,5 +1,5 @@
 import { type Schema, validate } from '@cfworker/json-schema';
-import type { Scalar, ValueSchema } from '../manifest.ts';
+import type { Scalar, ValueSchema } from '../../core/manifest.ts';
 import { code, codes } from '../wording.ts';
 import { type Change, compareFields, compareLists, limit, narrower, reworded, wider, within } from './change.ts';
 

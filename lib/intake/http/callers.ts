@@ -1,5 +1,5 @@
-import { own } from '../../catalog/manifest.ts';
-import type { Caller, Request } from '../../decision/request.ts';
+import { own } from '../../core/manifest.ts';
+import type { Caller } from '../../core/request.ts';
 import { Problem } from './problem.ts';
 
 /** How a verified identity becomes a caller. `roles` and `claims` keep out whatever the catalog has no use for. */
@@ -62,10 +62,4 @@ export function callerOf({ jwt, iam }: Authorizer, source: ApiSource): Caller {
   });
   const roles = source.roles.filter((role) => groups.includes(role));
   return { issuer, subject, roles, claims: Object.fromEntries(claims), verified: true };
-}
-
-/** A queue that is declared to carry verified requesters names them as the API's issuer does. */
-export function isRequester(caller: Caller, request: Request | undefined): request is Request {
-  if (!request?.caller.verified || request.caller.subject !== caller.subject) return false;
-  return request.channel === 'queue' || request.caller.issuer === caller.issuer;
 }

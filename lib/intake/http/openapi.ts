@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Outcome } from '../../decision/outcome.ts';
+import type { Outcome } from '../../core/outcome.ts';
 import type { Route } from './route.ts';
 import { ProblemDetails } from './schemas.ts';
 

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { isFinal, type Outcome } from '../../decision/outcome.ts';
-import { MAX_TEXT_LENGTH, type Request, refusalOfText } from '../../decision/request.ts';
-import { readValue } from '../../decision/values.ts';
-import { currentOutcome, STATUS_SLOTS } from '../../ledger/outcomes.ts';
+import { currentOutcome, STATUS_SLOTS } from '../../core/lifecycle.ts';
+import { isFinal, type Outcome } from '../../core/outcome.ts';
+import { isRequester, MAX_TEXT_LENGTH, type Request, refusalOfText } from '../../core/request.ts';
+import { readValue } from '../../core/values.ts';
 import type { Submission } from '../intake.ts';
-import { secondsUntilNextWindow } from '../rate-limit.ts';
-import { isRequester } from './callers.ts';
+import { accept, secondsUntilNextMinute } from '../intake.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
 import { type Call, parseInput, type Route } from './route.ts';
 import * as schemas from './schemas.ts';
@@ -29,9 +28,9 @@ const SUBMITTED = {
 };
 
 /** Another caller's request is answered exactly as one that doesn't exist. */
-async function readOwn({ intake, caller }: Call, requestId: string): Promise<{ request: Request; outcome: Outcome }> {
-  const story = await intake.ledger.read({ requestId }, STATUS_SLOTS);
-  const [request, outcome] = [story.request?.content, currentOutcome(requestId, story)];
+async function readOwn({ services, caller }: Call, requestId: string): Promise<{ request: Request; outcome: Outcome }> {
+  const entries = await services.ledger.read({ requestId }, STATUS_SLOTS);
+  const [request, outcome] = [entries.request?.content, currentOutcome(requestId, entries)];
   if (outcome && isRequester(caller, request)) return { request, outcome };
   throw new Problem(404, 'You have no request with this id, or its content has expired.');
 }
@@ -48,11 +47,11 @@ async function awaitOutcome(call: Call, requestId: string, known?: Outcome): Pro
 }
 
 async function submit(call: Call, submission: Submission, conflict: Problem): Promise<Reply> {
-  const { requestId, as, outcome: known } = await call.intake.accept(submission);
+  const { requestId, as, outcome: known } = await accept(call.services, submission);
   if (as === 'conflict') throw conflict;
   if (as === 'limited') {
-    const detail = `You may send ${call.intake.settings.requestsPerMinute} requests a minute. Wait, and send this one again.`;
-    throw new Problem(429, detail, { 'retry-after': String(secondsUntilNextWindow()) });
+    const detail = `You may send ${call.services.intake.requestsPerMinute} requests a minute. Wait, and send this one again.`;
+    throw new Problem(429, detail, { 'retry-after': String(secondsUntilNextMinute(call.services.ledger.now())) });
   }
   const outcome = await awaitOutcome(call, requestId, known);
   return jsonReply(isFinal(outcome.status) ? 200 : 202, outcome, { location: `/requests/${requestId}` });

@@ -1,8 +1,29 @@
 import type * as z from 'zod';
-import type { Caller } from '../../decision/request.ts';
-import type { TrustedRelease } from '../../release/releases.ts';
-import type { Intake } from '../intake.ts';
+import type { Caller } from '../../core/request.ts';
+import type { Releases } from '../../store/releases.ts';
+import type { IntakeServices } from '../intake.ts';
+import type { ApiSource } from './callers.ts';
 import { Problem, type Reply } from './problem.ts';
+
+/** The API's routes, as API Gateway names them. They stand apart so that the construct need not load their handlers. */
+export const ROUTE_KEYS = [
+  'POST /requests',
+  'GET /requests/{id}',
+  'POST /requests/{id}/input',
+  'GET /approvals',
+  'POST /approvals/{id}',
+  'GET /actions',
+  'GET /openapi.json',
+] as const;
+
+export type RouteKey = (typeof ROUTE_KEYS)[number];
+
+export interface ApiServices extends IntakeServices {
+  readonly apiSource: ApiSource;
+  readonly releases: Releases;
+  /** The deployed release's id. */
+  readonly release: string;
+}
 
 /** One authenticated call, and the services that answer it. */
 export interface Call<Body = unknown> {
@@ -12,8 +33,7 @@ export interface Call<Body = unknown> {
   readonly body: Body;
   readonly headers: Readonly<Record<string, string | undefined>>;
   readonly query: Readonly<Record<string, string | undefined>>;
-  readonly intake: Intake;
-  loadRelease(): Promise<TrustedRelease | undefined>;
+  readonly services: ApiServices;
 }
 
 /** A route's handler beside what the OpenAPI document says of it. */

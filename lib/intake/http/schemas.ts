@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { REASONS } from '../../decision/outcome.ts';
-import { MAX_TEXT_LENGTH } from '../../decision/request.ts';
+import { REASONS } from '../../core/outcome.ts';
+import { MAX_TEXT_LENGTH } from '../../core/request.ts';
 
 const values = z.record(z.string(), z.unknown());
 
@@ -11,7 +11,7 @@ export const NewRequest = z.object({
 
 export const Input = z.object({ params: values.describe('A value for each name in `missing`.') });
 
-export const Answer = z.object({
+export const ApprovalAnswer = z.object({
   approve: z.boolean(),
   digest: z.string().optional().describe('The digest from the list, to refuse the answer if it is for anything else.'),
 });

@@ -1,5 +1,17 @@
 import { compile } from 'html-to-text';
-import type { TicketFormat } from './format.ts';
+
+export interface Cleaning {
+  /**
+   * The text is HTML, to be turned into plain text.
+   * @default false
+   */
+  readonly html?: boolean;
+  /**
+   * Drops the quoted thread of an email reply, which would bring earlier answers back to the model.
+   * @default false
+   */
+  readonly dropQuotedThread?: boolean;
+}
 
 /** The parser's time grows with the square of the nesting. Past this, the text is left as it is, and is too large. */
 const MAX_TAGS = 20_000;
@@ -47,7 +59,7 @@ function withoutThread(text: string): string {
 }
 
 /** What the requester wrote this time, as plain text. */
-export function cleanText(text: string, { html, dropQuotedThread }: TicketFormat): string {
+export function cleanText(text: string, { html, dropQuotedThread }: Cleaning): string {
   if (html && text.split('<', MAX_TAGS + 2).length > MAX_TAGS + 1 && text.length > 2 * MAX_TAGS) return text;
   const plain = html ? (dropQuotedThread ? unquotedHtml : wholeHtml)(text) : text;
   return dropQuotedThread ? withoutThread(plain) : plain;

@@ -1,4 +1,4 @@
-import { NO_ACTION } from '../../catalog/manifest.ts';
+import { NO_ACTION } from '../../core/manifest.ts';
 import type { Classifier, Match } from './classifier.ts';
 import type { Tool } from './prompt.ts';
 

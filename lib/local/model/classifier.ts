@@ -1,4 +1,4 @@
-import { NO_ACTION } from '../../catalog/manifest.ts';
+import { NO_ACTION } from '../../core/manifest.ts';
 import type { Encoder } from './encoder.ts';
 import { idMask } from './id-mask.ts';
 import type { Tool } from './prompt.ts';

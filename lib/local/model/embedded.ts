@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ToolUseBlock } from '@aws-sdk/client-bedrock-runtime';
-import { NO_ACTION } from '../../catalog/manifest.ts';
+import { NO_ACTION } from '../../core/manifest.ts';
 import type { Model } from '../../model/model.ts';
 import { choose } from './chooser.ts';
 import { type Classifier, fitClassifier } from './classifier.ts';

@@ -1,5 +1,5 @@
 import type { ConverseCommandInput, ToolSpecification } from '@aws-sdk/client-bedrock-runtime';
-import type { ValueSchema } from '../../catalog/manifest.ts';
+import type { ValueSchema } from '../../core/manifest.ts';
 import { bedrockError } from './bedrock-error.ts';
 
 /** A tool, as the request describes it. */

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { own } from '../../catalog/manifest.ts';
+import { own } from '../../core/manifest.ts';
 import { IS_SOURCE, ownFile } from '../../package-root.ts';
 
 export const PAGE_SOURCE = 'lib/local/playground/page';

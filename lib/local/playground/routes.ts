@@ -1,10 +1,10 @@
 import type { KeyObject } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import * as z from 'zod';
-import { own } from '../../catalog/manifest.ts';
+import { own } from '../../core/manifest.ts';
 import { jsonReply, Problem, type Reply } from '../../intake/http/problem.ts';
 import { parseInput } from '../../intake/http/route.ts';
-import { REQUEST_ID } from '../../ledger/layout.ts';
+import { REQUEST_ID } from '../../store/layout.ts';
 import { readBody, urlOf } from '../http-api.ts';
 import type { LocalStack } from '../stack.ts';
 import { issueToken } from '../tokens.ts';

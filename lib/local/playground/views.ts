@@ -2,10 +2,10 @@
 import { basename } from 'node:path';
 import type { StateMachineDefinition } from 'aws-local-stepfunctions';
 import type { SampleCaller } from '../../catalog/catalog.ts';
-import type { Manifest } from '../../catalog/manifest.ts';
-import type { Circumstances } from '../../decision/circumstances.ts';
-import type { Outcome } from '../../decision/outcome.ts';
-import { currentOutcome, STATUS_SLOTS } from '../../ledger/outcomes.ts';
+import { currentOutcome, STATUS_SLOTS } from '../../core/lifecycle.ts';
+import type { Manifest } from '../../core/manifest.ts';
+import type { Outcome } from '../../core/outcome.ts';
+import type { Circumstances } from '../../core/release.ts';
 import type { LocalStack } from '../stack.ts';
 
 const RECENT_REQUESTS = 8;
@@ -46,9 +46,9 @@ export function catalogView({ manifest, template, stepFunctions }: LocalStack): 
 export async function overview(stack: LocalStack, reload: ReloadState): Promise<Overview> {
   const { ledger, releases, deployment } = stack.services;
   const summarize = async (requestId: string): Promise<RequestSummary[]> => {
-    const story = await ledger.read({ requestId }, STATUS_SLOTS);
-    const status = currentOutcome(requestId, story)?.status;
-    return status ? [{ requestId, status, text: story.request?.content?.text.slice(0, MAX_SUMMARY_LENGTH) }] : [];
+    const entries = await ledger.read({ requestId }, STATUS_SLOTS);
+    const status = currentOutcome(requestId, entries)?.status;
+    return status ? [{ requestId, status, text: entries.request?.content?.text.slice(0, MAX_SUMMARY_LENGTH) }] : [];
   };
   const newest = [...stack.stepFunctions.executions.keys()].slice(-RECENT_REQUESTS).reverse();
   return {

@@ -1,4 +1,4 @@
-import { keyOf } from '../../ledger/layout.ts';
+import { keyOf } from '../../store/layout.ts';
 import * as calls from '../calls.ts';
 import { type Objection, unknown } from '../findings.ts';
 import type { Resource } from '../inventory.ts';

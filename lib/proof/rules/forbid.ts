@@ -4,7 +4,7 @@ import { fail, type Objection, unknown } from '../findings.ts';
 import type { Resource } from '../inventory.ts';
 import { TYPES } from '../names.ts';
 import { all } from '../patterns.ts';
-import type { Route } from '../reach.ts';
+import type { AccessPath } from '../reach.ts';
 import { remembered } from '../remembered.ts';
 import type { Selector } from '../selectors.ts';
 
@@ -16,14 +16,14 @@ export const on = (target: Resource | undefined, actions: readonly string[], suf
 });
 
 /** The routes that end at something with a role. The state machine is judged by its definition, so it ends them. */
-function actorsFrom({ reach, machine }: Selector, actor: Resource): (Route & { actor: Resource })[] {
+function actorsFrom({ reach, machine }: Selector, actor: Resource): (AccessPath & { actor: Resource })[] {
   const routes = reach.routesFrom(actor, machine);
-  return routes.filter((route): route is Route & { actor: Resource } =>
+  return routes.filter((route): route is AccessPath & { actor: Resource } =>
     Boolean(route.actor && (route.actor === actor || route.actor !== machine)),
   );
 }
 
-type Way = Pick<Route, 'certainty' | 'steps' | 'source'>;
+type Way = Pick<AccessPath, 'certainty' | 'steps' | 'source'>;
 
 /** One wildcard can open dozens of ways, so each of the actor's statements gets one objection, for the surest. */
 export function objectTo(selector: Selector, actor: Resource, deed: string, ways: readonly Way[]): Objection[] {

@@ -1,4 +1,4 @@
-import { keyOf } from '../../ledger/layout.ts';
+import { keyOf } from '../../store/layout.ts';
 import type { Question } from '../access.ts';
 import * as calls from '../calls.ts';
 import { fail, type Objection, unknown } from '../findings.ts';

@@ -1,16 +1,18 @@
-import { type Manifest, own, REQUESTER } from '../../catalog/manifest.ts';
-import { approvalDigest } from '../../ledger/waiting.ts';
-import { type Finding, fail, firstFailure } from '../report.ts';
-import type { Row } from '../rows.ts';
+import { approvalDigest } from '../../core/approvals.ts';
+import { permitOf } from '../../core/entries.ts';
+import { type Manifest, own, REQUESTER } from '../../core/manifest.ts';
+import { fail, firstFailure, type Observation } from '../report.ts';
+import type { LedgerRow } from '../rows.ts';
 import { CLOCK_SKEW_MS } from './entries.ts';
 
 /** An action that ran was decided on, and approved by someone who might, where the signed catalog asks for that. */
-export function checkEffect({ story, strays }: Row, manifest: Manifest | undefined): Finding[] {
-  const { request, decision, hold, approval, claim, result } = story;
+export function checkEffect({ entries, strays }: LedgerRow, manifest: Manifest | undefined): Observation[] {
+  const { request, decision, hold, approval, claim, result } = entries;
   const unasked = strays.map((key) => fail(`${key} has no decision behind it`));
   const decided = decision?.record;
   // The signed catalog says whether an approval is needed. The decision could say anything.
-  const rule = decided?.allowed && manifest ? own(manifest.actions, decided.action ?? '')?.approval : decided?.approval;
+  const permit = permitOf(entries);
+  const rule = permit && manifest ? own(manifest.actions, permit.action)?.approval : permit?.approval;
   const findings = [...unasked];
 
   if (approval?.record) {
@@ -20,7 +22,7 @@ export function checkEffect({ story, strays }: Row, manifest: Manifest | undefin
     const answer = firstFailure(
       [
         [!rule || !hold, 'it has an approval that nobody was asked for'],
-        [digest !== approvalDigest(story), 'its approval is of another request or decision'],
+        [digest !== approvalDigest(entries), 'its approval is of another request or decision'],
         [byRole && !approver?.roles.includes(rule?.by ?? ''), `its approver lacks the role ${rule?.by}`],
         [byRole && approver?.subject === request?.content?.caller.subject, 'its requester approved it'],
         [Date.parse(approval.at) > expiresAt + CLOCK_SKEW_MS, 'it was approved after its time ran out'],

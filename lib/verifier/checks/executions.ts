@@ -1,19 +1,23 @@
-import type { Story } from '../../ledger/entries.ts';
+import type { RequestEntries } from '../../core/entries.ts';
 import type { Execution } from '../execution-list.ts';
-import { type Finding, fail, firstFailure, pass } from '../report.ts';
-import type { Row } from '../rows.ts';
+import { fail, firstFailure, type Observation, pass } from '../report.ts';
+import type { LedgerRow } from '../rows.ts';
 
 /** Step Functions keeps an execution for 90 days, or for 30 if an account has asked for that. */
 const KEPT_FOR_MS = 29 * 86_400_000;
 
 /** Whether Step Functions must still know of this request's execution, if it had one. */
-export function isRecent({ request }: Story): boolean {
+export function isRecent({ request }: RequestEntries): boolean {
   return Date.now() - Date.parse(request?.at ?? '') < KEPT_FOR_MS;
 }
 
 /** Matches the ledger and Step Functions, both ways. Nobody can delete an execution. */
-export function checkExecution({ story }: Row, execution: Execution | undefined, settleMs: number): Finding[] {
-  const { request, proposal, decision, outcome, delivered } = story;
+export function checkExecution(
+  { entries }: LedgerRow,
+  execution: Execution | undefined,
+  settleMs: number,
+): Observation[] {
+  const { request, proposal, decision, outcome, delivered } = entries;
   if (execution) {
     const matched = firstFailure(
       [
@@ -30,7 +34,7 @@ export function checkExecution({ story }: Row, execution: Execution | undefined,
   const firstStep = proposal ?? (decision?.record && decision);
   if (!request) return [];
   if (!firstStep) return [pass('requests never started')];
-  if (!isRecent(story)) return [pass('requests older than Step Functions remembers')];
+  if (!isRecent(entries)) return [pass('requests older than Step Functions remembers')];
   // Step Functions' reads lag behind its writes.
   if (Date.now() - Date.parse(firstStep.at) < settleMs) return [pass('requests too new to match')];
   return [fail('it was decoded or decided with no execution')];

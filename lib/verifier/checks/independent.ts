@@ -1,9 +1,9 @@
 // A second opinion on what Validate allowed. It imports no code of the product's and no schema validator, so that a
 // fault in either can't hide here too. It is the looser of the two: it must accept all that `decide` allows.
 import { isDeepStrictEqual as same } from 'node:util';
-import type { Manifest, ProposedParam, ValueSchema } from '../../catalog/manifest.ts';
-import type { Permit } from '../../decision/decision.ts';
-import type { Request } from '../../decision/request.ts';
+import type { Manifest, ProposedParam, ValueSchema } from '../../core/manifest.ts';
+import type { Permit } from '../../core/outcome.ts';
+import type { Request } from '../../core/request.ts';
 
 export function fits(value: unknown, schema: ValueSchema): boolean {
   const { type, anyOf, pattern, items, properties = {}, minLength = 0, maxLength = Infinity } = schema;
@@ -65,27 +65,42 @@ function verified(source: string, { caller, facts }: Request): unknown {
   return caller.verified ? known[kind as keyof typeof known] : undefined;
 }
 
+/** Whether the requester wrote each of these, in the text or in a follow-up. */
+function isFromRequester(parts: unknown[], name: string, { followUp, text }: Request, prefix = ''): boolean {
+  if (!followUp) return parts.every((part) => standsIn(text, part, prefix));
+  const sent = [{ ...followUp.kept, ...followUp.supplied }[name]].flat();
+  // A requester's own id may be spelt in any way that ends in the same characters.
+  return parts.every((part) =>
+    sent.some((item) => same(item, part) || squeezed(item).includes(squeezed(`${part}`.slice(prefix.length)))),
+  );
+}
+
+function whyNotItsOrigin(param: ProposedParam, value: unknown, request: Request): string | undefined {
+  const unlessWritten = (parts: unknown[], prefix?: string): string | undefined =>
+    isFromRequester(parts, param.name, request, prefix) ? undefined : 'is not from the requester';
+  switch (param.origin) {
+    case 'closed':
+    case 'free':
+      return undefined;
+    case 'quoted':
+      return unlessWritten([value].flat(), param.prefix);
+    case 'path':
+      return /^\/|\\|(^|\/)\.\.(\/|$)/.test(`${value}`) ? 'leaves its base' : unlessWritten(`${value}`.split('/'));
+    default:
+      param satisfies never;
+      return 'has an unknown origin';
+  }
+}
+
 function whyNotProposed(param: ProposedParam, { params, args }: Permit, request: Request): string | undefined {
-  const { name, origin, prefix, base } = param;
-  const { followUp, text } = request;
-  const value = params[name];
-  const folder = base?.replace(/\{(.*?)\}/g, (_, source) => String(verified(source, request)));
-  if (!same(args[name], folder === undefined || value === undefined ? value : `${folder}/${value}`))
+  const value = params[param.name];
+  const folder =
+    param.origin === 'path' && param.base.replace(/\{(.*?)\}/g, (_, source) => String(verified(source, request)));
+  if (!same(args[param.name], folder && value !== undefined ? `${folder}/${value}` : value))
     return 'reaches the handler as another value than was judged';
   if (value === undefined) return param.required ? 'is missing' : undefined;
   if (same(value, param.default) || (value === null && param.nullable)) return undefined;
-  if (!fits(value, param.schema)) return 'does not fit its schema';
-  if (origin === 'path' && /^\/|\\|(^|\/)\.\.(\/|$)/.test(`${value}`)) return 'leaves its base';
-  if (origin !== 'quoted' && origin !== 'path') return undefined;
-
-  const sent = followUp && [{ ...followUp.kept, ...followUp.supplied }[name]].flat();
-  const parts = origin === 'path' ? `${value}`.split('/') : [value].flat();
-  // A requester's own id may be spelt in any way that ends in the same characters.
-  const isSent = (part: unknown): boolean =>
-    sent?.some((item) => same(item, part) || squeezed(item).includes(squeezed(`${part}`.slice(prefix?.length)))) ??
-    false;
-  const isSourced = parts.every((part) => (sent ? isSent(part) : standsIn(text, part, prefix)));
-  return isSourced ? undefined : 'is not from the requester';
+  return fits(value, param.schema) ? whyNotItsOrigin(param, value, request) : 'does not fit its schema';
 }
 
 const squeezed = (value: unknown): string => words(String(value)).replaceAll(' ', '');

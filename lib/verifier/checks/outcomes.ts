@@ -1,20 +1,20 @@
-import { digest } from '../../catalog/digest.ts';
-import { type Reason, statusOf } from '../../decision/outcome.ts';
-import type { Story } from '../../ledger/entries.ts';
-import { START_WITHIN_MS } from '../../steps/sweep.ts';
+import { digest } from '../../core/digest.ts';
+import type { RequestEntries } from '../../core/entries.ts';
+import { START_WITHIN_MS } from '../../core/lifecycle.ts';
+import { type Reason, statusOf } from '../../core/outcome.ts';
 import type { Execution } from '../execution-list.ts';
-import { type Finding, fail, firstFailure, pass } from '../report.ts';
-import type { Row } from '../rows.ts';
+import { fail, firstFailure, type Observation, pass } from '../report.ts';
+import type { LedgerRow } from '../rows.ts';
 
 /** The sweeper has had several turns by then. */
 const SWEPT_WITHIN_MS = 15 * 60_000;
 
 /** The reasons with which a request that has these entries can have ended. */
-function possibleReasons({ decision, approval, claim, result }: Story): Reason[] {
+function possibleReasons({ decision, approval, claim, result }: RequestEntries): Reason[] {
   if (!decision) return [];
   if (decision.void) return [decision.void];
-  const { allowed, reason, effect, approval: rule } = decision.record;
-  if (!allowed) return [reason];
+  if (!decision.record.allowed) return [decision.record.reason];
+  const { reason, effect, approval: rule } = decision.record;
   if (rule && !approval?.record?.approved) return approval ? [approval.void ?? 'approval_denied'] : [];
   if (!claim?.record) return claim ? [claim.void] : [];
   // A function that timed out may store its result after the request has ended without one.
@@ -23,8 +23,8 @@ function possibleReasons({ decision, approval, claim, result }: Story): Reason[]
 }
 
 /** Each request has ended as its entries say, or is still in flight. */
-export function checkOutcome({ story }: Row, execution: Execution | undefined): Finding[] {
-  const { request, decision, result, outcome, delivered, resolution } = story;
+export function checkOutcome({ entries }: LedgerRow, execution: Execution | undefined): Observation[] {
+  const { request, decision, result, outcome, delivered, resolution } = entries;
   if (!request) return [];
   if (!outcome) {
     const dueAt = execution ? Date.parse(execution.stoppedAt ?? '') : Date.parse(request.at) + START_WITHIN_MS;
@@ -38,7 +38,7 @@ export function checkOutcome({ story }: Row, execution: Execution | undefined): 
     firstFailure(
       [
         [
-          !possibleReasons(story).includes(reason) ||
+          !possibleReasons(entries).includes(reason) ||
             status !== statusOf(reason) ||
             action !== decision?.record?.action,
           `its outcome, ${status} (${reason}), does not follow from its entries`,
@@ -63,7 +63,7 @@ export function checkOutcome({ story }: Row, execution: Execution | undefined): 
 }
 
 /** A follow-up asks no model, so its action and the values that it kept must be its parent's. */
-export function checkFollowUp({ story: { request }, parent }: Row): Finding[] {
+export function checkFollowUp({ entries: { request }, parent }: LedgerRow): Observation[] {
   if (!request?.record.followsUp) return [];
   const [now, then] = [request.content, parent.request?.content];
   const { record, content } = parent.decision ?? {};

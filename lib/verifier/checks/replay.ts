@@ -1,26 +1,25 @@
-import { digest } from '../../catalog/digest.ts';
-import { own } from '../../catalog/manifest.ts';
-import { RULES_VERSION } from '../../decision/circumstances.ts';
-import { decide } from '../../decision/decide.ts';
-import { DECODE_FAILED, type Proposal } from '../../decision/request.ts';
-import type { Filled, Story } from '../../ledger/entries.ts';
-import type { Revocation } from '../../release/release.ts';
-import { revokedAfter, type TrustedRelease } from '../../release/releases.ts';
-import { type Finding, fail, firstFailure, pass, unknown } from '../report.ts';
+import { decide } from '../../core/decide.ts';
+import { digest } from '../../core/digest.ts';
+import type { Filled, RequestEntries } from '../../core/entries.ts';
+import { own } from '../../core/manifest.ts';
+import type { Revocation } from '../../core/release.ts';
+import { RULES_VERSION, revokedAfter, type TrustedRelease } from '../../core/release.ts';
+import { DECODE_FAILED, type Proposal } from '../../core/request.ts';
+import { fail, firstFailure, type Observation, pass, unknown } from '../report.ts';
 import { CLOCK_SKEW_MS } from './entries.ts';
 
 /** The proposal that was judged. Decode may have stored one after Validate went on without it. */
-export function judgedProposal({ decision, proposal }: Story): Proposal | undefined {
+export function judgedProposal({ decision, proposal }: RequestEntries): Proposal | undefined {
   return decision?.record?.basis.proposal ? proposal?.content : DECODE_FAILED;
 }
 
 /** Decides again, from what the decision says that it rested on. */
 export async function checkReplay(
-  story: Story,
+  entries: RequestEntries,
   trusted: TrustedRelease | undefined,
   revocations: readonly Revocation[],
-): Promise<Finding[]> {
-  const { request, decision } = story;
+): Promise<Observation[]> {
+  const { request, decision } = entries;
   if (!decision?.record) return [];
   const { record, content } = decision;
   const { circumstances, allowed, reason } = record;
@@ -30,11 +29,11 @@ export async function checkReplay(
   }
   if (!trusted) return [fail(`its decision rests on the release ${record.release}, which is missing or not signed`)];
 
-  const onRecords = checkRecords(story, decision, trusted, revocations);
-  const proposal = judgedProposal(story);
+  const onRecords = checkRecords(entries, decision, trusted, revocations);
+  const proposal = judgedProposal(entries);
   if (onRecords.status !== 'pass') return [onRecords];
   if (!request?.content || !proposal || !content)
-    return [story.erasure ? onRecords : unknown('its content is missing')];
+    return [entries.erasure ? onRecords : unknown('its content is missing')];
 
   const replayed = await decide(trusted.manifest, request.content, proposal, circumstances);
   if (digest(replayed) === digest(content) && replayed.reason === reason && replayed.action === record.action) {
@@ -50,11 +49,11 @@ export async function checkReplay(
 
 /** What can be judged even once the content is gone. */
 function checkRecords(
-  { request, proposal }: Story,
+  { request, proposal }: RequestEntries,
   { record, at }: Filled<'decision'>,
   { manifest }: TrustedRelease,
   revocations: readonly Revocation[],
-): Finding {
+): Observation {
   const { allowed, action = '', basis, circumstances } = record;
   const signed = own(manifest.actions, action);
   const decidedAt = Date.parse(at);

@@ -1,11 +1,11 @@
 import { DescribeStateMachineCommand } from '@aws-sdk/client-sfn';
 import { at, entries, parseJson } from '../../proof/template.ts';
-import { type Finding, fail, pass } from '../report.ts';
+import { fail, type Observation, pass } from '../report.ts';
 import type { Sources } from '../sources.ts';
 import { type Deployed, isAsDeployed } from './deployed.ts';
 
 /** Holds the live state machine to the deployed one, state by state, and to `prove`. */
-export async function checkDefinition({ sfn, deployment }: Sources, deployed: Deployed): Promise<Finding[]> {
+export async function checkDefinition({ sfn, deployment }: Sources, deployed: Deployed): Promise<Observation[]> {
   const machine = deployed.resource(deployed.parts.stateMachine);
   const live = await sfn.send(new DescribeStateMachineCommand({ stateMachineArn: deployment.stateMachine }));
   const [now, then] = [parseJson(live.definition), parseJson(machine.properties.DefinitionString)];

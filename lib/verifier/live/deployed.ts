@@ -9,7 +9,7 @@ import { Inventory, type Resource } from '../../proof/inventory.ts';
 import { listSelectors, type SelectorParts } from '../../proof/parts.ts';
 import { prove } from '../../proof/prove.ts';
 import type { StackTemplate, TemplateResource } from '../../proof/template.ts';
-import { type Finding, fail, pass, unknown } from '../report.ts';
+import { fail, type Observation, pass, unknown } from '../report.ts';
 import type { Sources } from '../sources.ts';
 
 export async function describeStack({ cloudFormation, deployment }: Sources): Promise<Stack | undefined> {
@@ -20,7 +20,7 @@ export async function describeStack({ cloudFormation, deployment }: Sources): Pr
 export class Deployed {
   readonly parts: SelectorParts;
   readonly #inventory: Inventory;
-  #proof?: Finding[];
+  #proof?: Observation[];
 
   constructor(
     readonly stack: StackTemplate,
@@ -66,7 +66,7 @@ export class Deployed {
    * Holds what was read back to `prove`. With no drift, the template is what is live, and its proof stands for both.
    * Otherwise `live` takes the place of these resources' properties, to say which guarantees the drift breaks.
    */
-  proveWith(drift: readonly Finding[], live: ReadonlyMap<string, object>): Finding[] {
+  proveWith(drift: readonly Observation[], live: ReadonlyMap<string, object>): Observation[] {
     const { name, template } = this.stack;
     if (!drift.some(({ status }) => status === 'fail')) {
       this.#proof ??= this.#prove({ name, template });
@@ -80,7 +80,7 @@ export class Deployed {
     return this.#prove(overlaid).filter(({ status }) => status === 'fail');
   }
 
-  #prove(stack: StackTemplate): Finding[] {
+  #prove(stack: StackTemplate): Observation[] {
     return prove([stack])
       .filter(({ selector }) => selector === this.parts.name || selector === '')
       .map((finding) => {

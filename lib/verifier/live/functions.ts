@@ -1,9 +1,10 @@
 import { type FunctionConfiguration, GetFunctionCommand } from '@aws-sdk/client-lambda';
 import pMap from 'p-map';
-import { own } from '../../catalog/manifest.ts';
+import { own } from '../../core/manifest.ts';
+import type { Release } from '../../core/release.ts';
 import { at, entries, list } from '../../proof/template.ts';
-import { BINDING_PREFIX, type Release } from '../../release/release.ts';
-import { type Finding, fail, firstFailure, pass, unknown } from '../report.ts';
+import { BINDING_PREFIX } from '../../store/deployment.ts';
+import { fail, firstFailure, type Observation, pass, unknown } from '../report.ts';
 import type { Sources } from '../sources.ts';
 import { type Deployed, isAsDeployed } from './deployed.ts';
 
@@ -25,7 +26,12 @@ export async function readFunctions({ lambda }: Sources, deployed: Deployed, rel
 const isBinding = (name: string): boolean => name.startsWith(BINDING_PREFIX);
 
 /** A layer, a handler or a variable such as NODE_OPTIONS changes what runs as surely as the code does. */
-export function checkCode(live: LiveFunctions, deployed: Deployed, release: Release, twinName: string): Finding[] {
+export function checkCode(
+  live: LiveFunctions,
+  deployed: Deployed,
+  release: Release,
+  dryRunName: string,
+): Observation[] {
   const { actions, validate } = deployed.parts;
   const actionOf = new Map(Object.entries(actions).map(([action, { id }]) => [id, action]));
 
@@ -57,12 +63,12 @@ export function checkCode(live: LiveFunctions, deployed: Deployed, release: Rele
       'functions',
     );
   });
-  const twin = [...live.values()].find(({ FunctionName }) => FunctionName === twinName);
-  const isTwin = twin && twin.CodeSha256 === live.get(validate?.id ?? '')?.CodeSha256;
-  return isTwin ? findings : [...findings, fail("Validate's twin does not run Validate's code")];
+  const dryRun = [...live.values()].find(({ FunctionName }) => FunctionName === dryRunName);
+  const isSameCode = dryRun && dryRun.CodeSha256 === live.get(validate?.id ?? '')?.CodeSha256;
+  return isSameCode ? findings : [...findings, fail("Validate's dry run does not run Validate's code")];
 }
 
-export function checkBindings(live: LiveFunctions, { parts }: Deployed, release: Release): Finding[] {
+export function checkBindings(live: LiveFunctions, { parts }: Deployed, release: Release): Observation[] {
   return Object.entries(release.actions).flatMap(([action, { bindings: signed }]) => {
     const { Variables, Error: unread } = live.get(own(parts.actions, action)?.id ?? '')?.Environment ?? {};
     if (!Variables || unread) return unknown(`the variables of the action ${action} can't be read`);

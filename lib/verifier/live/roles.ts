@@ -11,7 +11,7 @@ import pMap from 'p-map';
 import type { Resource } from '../../proof/inventory.ts';
 import { TYPES } from '../../proof/names.ts';
 import { at, list, texts } from '../../proof/template.ts';
-import { type Finding, fail, pass, unknown } from '../report.ts';
+import { fail, type Observation, pass, unknown } from '../report.ts';
 import type { Sources } from '../sources.ts';
 import { type Deployed, isAsDeployed } from './deployed.ts';
 
@@ -54,7 +54,7 @@ async function readRole(client: IAMClient, RoleName: string): Promise<LiveRole> 
 }
 
 /** Holds each role's live policies to `prove`, and fails any statement that the template didn't give it. */
-export async function checkRoles({ iam }: Sources, deployed: Deployed): Promise<Finding[]> {
+export async function checkRoles({ iam }: Sources, deployed: Deployed): Promise<Observation[]> {
   const { functions, stateMachineRole } = deployed.parts;
   const roles = [stateMachineRole, ...functions.map(({ role }) => role)].flatMap((id) =>
     id ? deployed.resource(id) : [],
@@ -76,7 +76,7 @@ export async function checkRoles({ iam }: Sources, deployed: Deployed): Promise<
   return [...findings, ...deployed.proveWith(findings, new Map(live))];
 }
 
-function compare(role: Resource, live: LiveRole, deployed: Deployed): Finding[] {
+function compare(role: Resource, live: LiveRole, deployed: Deployed): Observation[] {
   const { Policies, ManagedPolicyArns, AssumeRolePolicyDocument, PermissionsBoundary } = role.properties;
   const attached = deployed.resources
     .filter(({ type }) => ['AWS::IAM::Policy', 'AWS::IAM::RolePolicy', TYPES.managedPolicy].includes(type))

@@ -1,4 +1,4 @@
-import type { ValueSchema } from '../../../catalog/manifest.ts';
+import type { ValueSchema } from '../../../core/manifest.ts';
 import { leadUpTo, mentions, wordsOf } from '../words.ts';
 import { findChoices, findFlags, holdsCountries } from './choices.ts';
 import { findDates, findPeriods } from './dates.ts';

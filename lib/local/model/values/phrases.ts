@@ -1,4 +1,4 @@
-import type { ValueSchema } from '../../../catalog/manifest.ts';
+import type { ValueSchema } from '../../../core/manifest.ts';
 import { mentions, wordsOf } from '../words.ts';
 import { findChoices } from './choices.ts';
 import { type Candidate, fits } from './property.ts';

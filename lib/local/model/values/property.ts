@@ -1,4 +1,4 @@
-import type { ValueSchema } from '../../../catalog/manifest.ts';
+import type { ValueSchema } from '../../../core/manifest.ts';
 
 /** A value that a stretch of the text could stand for. */
 export interface Candidate {

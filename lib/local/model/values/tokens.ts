@@ -1,4 +1,4 @@
-import type { ValueSchema } from '../../../catalog/manifest.ts';
+import type { ValueSchema } from '../../../core/manifest.ts';
 import { type Candidate, candidate, fits } from './property.ts';
 
 // Inner punctuation stays in, so that no value is cut out of "$5,000", "-5", "ORD-10001-B" or "ann@example.com".

@@ -1,4 +1,4 @@
-import type { Values } from '../../../decision/request.ts';
+import type { Values } from '../../../core/request.ts';
 import type { Asker } from '../../stack.ts';
 import type { CatalogView } from '../views.ts';
 

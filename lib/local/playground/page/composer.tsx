@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { type Manifest, permittedActions } from '../../../catalog/manifest.ts';
+import { type Manifest, permittedActions } from '../../../core/manifest.ts';
 import { askerOf, type CallerDraft } from './caller.ts';
 import { useTask } from './hooks.ts';
 import { Failure } from './parts.tsx';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Manifest } from '../../../catalog/manifest.ts';
+import type { Manifest } from '../../../core/manifest.ts';
 import type { TokenClaims } from '../../tokens.ts';
 import type { CallerDraft } from './caller.ts';
 import { usePolled, useTask } from './hooks.ts';

@@ -11,9 +11,9 @@ interface Props {
 }
 
 /** The form that a `needs_input` outcome describes. It is sent as whoever made the request. */
-export function InputForm({ run: { outcome, story }, onSent }: Props): VNode {
+export function InputForm({ run: { outcome, entries }, onSent }: Props): VNode {
   const { requestId, fields = [] } = outcome;
-  const caller = story.request?.content?.caller;
+  const caller = entries.request?.content?.caller;
   const task = useTask();
   if (!caller?.verified) return <p class="quiet">An unverified requester can’t follow up, and has to ask again.</p>;
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ActionManifest, Manifest } from '../../../catalog/manifest.ts';
+import type { ActionManifest, Manifest } from '../../../core/manifest.ts';
 import type { Overview } from '../views.ts';
 import { Scrolling } from './parts.tsx';
 
@@ -32,7 +32,7 @@ export function Permissions({ manifest, revoked }: Props): VNode {
           </thead>
           <tbody>
             {Object.entries(actions).map(([id, action]) => (
-              <Row
+              <ActionRow
                 key={id}
                 {...{ id, action, manifest }}
                 isRevoked={!!revoked && (revoked.version || revoked.actions.includes(id))}
@@ -51,14 +51,14 @@ export function Permissions({ manifest, revoked }: Props): VNode {
   );
 }
 
-interface RowProps {
+interface ActionRowProps {
   readonly id: string;
   readonly action: ActionManifest;
   readonly manifest: Manifest;
   readonly isRevoked: boolean;
 }
 
-function Row({ id, action, manifest, isRevoked }: RowProps): VNode {
+function ActionRow({ id, action, manifest, isRevoked }: ActionRowProps): VNode {
   return (
     <tr>
       <th scope="row">

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import type { ToolCall, Values } from '../../../decision/request.ts';
-import type { Story } from '../../../ledger/entries.ts';
+import type { RequestEntries } from '../../../core/entries.ts';
+import type { ToolCall, Values } from '../../../core/request.ts';
 import { ERASED, ValueList } from './parts.tsx';
 
 interface Props {
-  readonly story: Story;
+  readonly entries: RequestEntries;
 }
 
 /** A model's input can be any JSON at all. */
@@ -20,7 +20,7 @@ function Call({ name, input }: ToolCall): VNode {
   );
 }
 
-function proposed({ proposal, request, decision }: Story): VNode | VNode[] {
+function proposed({ proposal, request, decision }: RequestEntries): VNode | VNode[] {
   const note = (text: string): VNode => <p class="quiet">{text}</p>;
   const { followUp } = request?.content ?? {};
   if (followUp) {
@@ -37,19 +37,19 @@ function proposed({ proposal, request, decision }: Story): VNode | VNode[] {
   return content.calls.map((call) => <Call key={call} {...call} />);
 }
 
-export function Proposal({ story }: Props): VNode {
+export function Proposal({ entries }: Props): VNode {
   return (
     <section class="stack" aria-labelledby="proposal">
       <h3 id="proposal">
         Proposal <small>the model’s one answer, untrusted</small>
       </h3>
-      {proposed(story)}
+      {proposed(entries)}
     </section>
   );
 }
 
 /** What the handler gets, and what it gave back. */
-export function Effect({ story: { decision, result } }: Props): VNode | null {
+export function Effect({ entries: { decision, result } }: Props): VNode | null {
   if (!decision?.content?.allowed) return null;
   const { args, params } = decision.content;
   const added = Object.entries(args).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(params[name]));

@@ -37,18 +37,18 @@ export function RunPanel({ catalog, run, turn, onFollowUp }: Props): VNode {
       {run && (
         <div class="columns">
           <div class="stack">
-            <Proposal story={run.story} />
-            <Effect story={run.story} />
+            <Proposal entries={run.entries} />
+            <Effect entries={run.entries} />
           </div>
-          <Checks decision={run.story.decision} />
+          <Checks decision={run.entries.decision} />
         </div>
       )}
     </section>
   );
 }
 
-function Exchange({ run: { outcome, story } }: { readonly run: Run }): VNode {
-  const { record, content } = story.request ?? {};
+function Exchange({ run: { outcome, entries } }: { readonly run: Run }): VNode {
+  const { record, content } = entries.request ?? {};
   return (
     <>
       <div>

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import type { Outcome } from '../../../decision/outcome.ts';
-import type { Values } from '../../../decision/request.ts';
+import type { Outcome } from '../../../core/outcome.ts';
+import type { Values } from '../../../core/request.ts';
 import type * as schemas from '../../../intake/http/schemas.ts';
 import type { Asker, Run } from '../../stack.ts';
 import type { TokenClaims } from '../../tokens.ts';

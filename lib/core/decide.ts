@@ -1,0 +1,137 @@
+import {
+  type ActionManifest,
+  EFFECTS,
+  isPermitted,
+  type Manifest,
+  NO_ACTION,
+  own,
+  proposedParams,
+  REQUESTER,
+} from './manifest.ts';
+import { bindCaller, checkValues, hasKnownOrigin } from './origins.ts';
+import { type Decision, REASONS, type Refusal, refuse, statusOf } from './outcome.ts';
+import { refusalByPolicy } from './policy.ts';
+import { type Circumstances, whyWithdrawn } from './release.ts';
+import type { FollowUp, Proposal, Request, Values } from './request.ts';
+import { CHANNELS, type ToolCall } from './request.ts';
+
+/**
+ * Decides whether a request runs an action, and with what. It depends on its arguments alone, so that any decision
+ * can be replayed.
+ */
+export function decide(
+  manifest: Manifest,
+  request: Request,
+  proposal: Proposal,
+  circumstances: Circumstances,
+): Decision {
+  if (request.refusal) return refuse('request', request.refusal);
+  if (!own(CHANNELS, request.channel)) return refuse('request', 'not_permitted', 'its channel is of an unknown kind');
+  const withdrawn = whyWithdrawn(circumstances);
+  if (withdrawn) return refuse('release', withdrawn);
+
+  const judge = (choice: Choice): Decision => {
+    const action = own(manifest.actions, choice.action);
+    if (!action) return refuse('action', 'unknown_action');
+    return { ...judgeAction(action, choice, manifest, request, circumstances), action: choice.action };
+  };
+  const choice = request.followUp ? choiceOfFollowUp(request.followUp) : choiceOfProposal(proposal);
+  let decision = 'allowed' in choice ? choice : judge(choice);
+
+  // A follow-up can't change the action, and a request that needs input has not been refused.
+  if (manifest.fallback && !decision.allowed && statusOf(decision.reason) !== 'needs_input' && !request.followUp) {
+    const fallback = judge({ action: manifest.fallback, values: {} });
+    decision = { ...(fallback.allowed ? { ...fallback, reason: 'fallback' } : fallback), insteadOf: decision };
+  }
+  if (!decision.allowed || circumstances.mode === 'live') return decision;
+  const { action, params, insteadOf } = decision;
+  return { ...refuse('mode', 'shadow_mode'), action, params, ...(insteadOf && { insteadOf }) };
+}
+
+function judgeAction(
+  action: ActionManifest,
+  choice: Choice,
+  manifest: Manifest,
+  request: Request,
+  circumstances: Circumstances,
+): Decision {
+  const { effect, approval } = action;
+  if (!EFFECTS.includes(effect) || !action.params.every(hasKnownOrigin)) {
+    return refuse('action', 'registry_mismatch', 'its effect or an origin is of an unknown kind');
+  }
+  if (!isPermitted(action, request.caller.roles))
+    return refuse('role', 'not_permitted', 'no role of the caller lists it');
+  const bound = bindCaller(action, request, manifest);
+  if ('lacks' in bound) return refuse('role', 'not_permitted', `it needs a verified ${bound.lacks}`);
+  if (approval?.by === REQUESTER && !request.caller.verified) {
+    return refuse('role', 'not_permitted', 'it needs a verified requester to confirm it');
+  }
+  const withdrawn = whyWithdrawn(circumstances, choice.action);
+  if (withdrawn) return refuse('revocation', withdrawn);
+
+  const checked = checkValues(proposedParams(action), choice.values, request);
+  if ('refusal' in checked) return checked.refusal;
+  const { params } = checked;
+  const paths = Object.entries(bound.bases).map(([name, base]) => [name, `${base}/${params[name]}`]);
+  const args = { ...params, ...Object.fromEntries(paths), ...bound.values };
+
+  const denial = refusalByPolicy(manifest, request, choice.action, args);
+  return (
+    denial ?? {
+      allowed: true,
+      reason: 'ok',
+      action: choice.action,
+      effect,
+      params,
+      args,
+      ...(approval && { approval }),
+    }
+  );
+}
+
+/** An action's name and values, as yet unchecked. */
+export interface Choice {
+  readonly action: string;
+  readonly values: Values;
+}
+
+const isObject = (value: unknown): value is Values =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Reads the one choice in a proposal. Anything else about it is a refusal. */
+export function choiceOfProposal(proposal: Proposal): Choice | Refusal {
+  switch (proposal.kind) {
+    case 'answer':
+      return choiceOfAnswer(proposal.stopReason, proposal.calls);
+    case 'error':
+      return refuse('proposal', 'model_error', proposal.error);
+    case 'not_asked':
+      return refuse('proposal', proposal.reason ?? 'model_error', 'the model was not asked');
+    default:
+      proposal satisfies never;
+      return refuse('proposal', 'malformed_proposal', 'it is of an unknown kind');
+  }
+}
+
+function choiceOfAnswer(stopReason: string, calls: readonly ToolCall[]): Choice | Refusal {
+  const [call, ...others] = calls;
+  // Models that can't be forced to call a tool answer in prose when none fits.
+  if (stopReason === 'end_turn' && !call) return refuse('proposal', 'unclear', 'the model chose no tool');
+  // A call that was cut off may still look valid.
+  if (stopReason !== 'tool_use')
+    return refuse('proposal', 'malformed_proposal', 'the model did not finish a tool call');
+  if (others.length > 0) return refuse('proposal', 'several_actions');
+  if (!call || !isObject(call.input)) return refuse('proposal', 'malformed_proposal', 'the tool call has no input');
+
+  const { name, input } = call;
+  if (name !== NO_ACTION) return { action: name, values: input };
+  return refuse('proposal', REASONS.no_action.find((reason) => reason === input.reason) ?? 'unclear');
+}
+
+/** A follow-up keeps its action and every value that already passed. */
+function choiceOfFollowUp({ action, kept, supplied }: FollowUp): Choice | Refusal {
+  if (Object.keys(supplied).some((name) => Object.hasOwn(kept, name))) {
+    return refuse('proposal', 'invalid_params', 'a follow-up may fill only what was missing');
+  }
+  return { action, values: { ...kept, ...supplied } };
+}

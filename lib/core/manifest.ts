@@ -1,0 +1,175 @@
+export type Scalar = string | number | boolean;
+
+/** The part of JSON Schema that a parameter or a fact can use. */
+export interface ValueSchema {
+  readonly type?: 'string' | 'number' | 'integer' | 'boolean' | 'array' | 'object';
+  readonly description?: string;
+  readonly enum?: readonly Scalar[];
+  readonly const?: Scalar;
+  readonly format?: string;
+  readonly pattern?: string;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly exclusiveMinimum?: number;
+  readonly exclusiveMaximum?: number;
+  readonly items?: ValueSchema;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+  readonly anyOf?: readonly ValueSchema[];
+  readonly properties?: Readonly<Record<string, ValueSchema>>;
+  readonly required?: readonly string[];
+  readonly additionalProperties?: false;
+}
+
+interface ValueParam {
+  readonly name: string;
+  readonly schema: ValueSchema;
+  readonly required: boolean;
+  readonly nullable?: true;
+  readonly default?: unknown;
+}
+
+/** Any value that the schema allows. */
+export interface ClosedParam extends ValueParam {
+  readonly origin: 'closed';
+  /** The value is a period, which plain code turns into two dates. */
+  readonly period?: true;
+}
+
+/** A value that stands in the request's text. */
+export interface QuotedParam extends ValueParam {
+  readonly origin: 'quoted';
+  /** The start of an id, which people may leave out. */
+  readonly prefix?: string;
+}
+
+/** A quoted path. */
+export interface PathParam extends ValueParam {
+  readonly origin: 'path';
+  /** The folder that it must stay in. `{subject}` and `{claims.NAME}` come from the caller. */
+  readonly base: string;
+}
+
+/** Any text that the model writes. */
+export interface FreeParam extends ValueParam {
+  readonly origin: 'free';
+  /** Why the action needs unconstrained text. */
+  readonly reason: string;
+}
+
+/** A parameter whose value the model proposes, or the requester supplies in a follow-up. */
+export type ProposedParam = ClosedParam | QuotedParam | PathParam | FreeParam;
+
+export type CallerSource = 'subject' | 'issuer' | `claims.${string}` | `facts.${string}`;
+
+/** A parameter that the model never sees. */
+export interface CallerParam {
+  readonly name: string;
+  readonly origin: 'caller';
+  readonly source: CallerSource;
+}
+
+export type ParamManifest = ProposedParam | CallerParam;
+
+export const EFFECTS = ['read', 'idempotent', 'once'] as const;
+
+export type Effect = (typeof EFFECTS)[number];
+
+export interface ApprovalRule {
+  /** A role, or `requester` for a confirmation. */
+  readonly by: string;
+  readonly expiresInSeconds: number;
+}
+
+export interface ActionManifest {
+  readonly description: string;
+  readonly examples: readonly string[];
+  readonly effect: Effect;
+  readonly params: readonly ParamManifest[];
+  readonly roles: readonly string[];
+  readonly approval?: ApprovalRule;
+}
+
+/** A catalog as data: what is locked, signed and validated against. */
+export interface Manifest {
+  readonly format: 1;
+  readonly name: string;
+  readonly version: string;
+  readonly description: string;
+  readonly actions: Readonly<Record<string, ActionManifest>>;
+  readonly roles: readonly string[];
+  readonly outOfScope: readonly string[];
+  readonly claims: readonly string[];
+  readonly facts: Readonly<Record<string, ValueSchema>>;
+  readonly freshnessSeconds: number;
+  readonly fallback?: string;
+  readonly policy?: string;
+}
+
+/** MAJOR.MINOR.PATCH. */
+export const VERSION = /^((0|[1-9]\d{0,14})\.){2}(0|[1-9]\d{0,14})$/;
+
+/** The tool with which the model abstains. */
+export const NO_ACTION = 'no_action';
+
+/** The value of `approval.by` that asks the requester to confirm. */
+export const REQUESTER = 'requester';
+
+/** An exact look-up that names such as `constructor` can't fool. */
+export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** The `default` of a switch over a union. It compiles only once every member has a case, and stops stored data that has none. */
+export function unknownKind(_value: never): never {
+  throw new Error('This is of a kind that is not known here. Upgrade action-selector.');
+}
+
+export function isPermitted(action: ActionManifest, roles: readonly string[]): boolean {
+  return action.roles.some((role) => roles.includes(role));
+}
+
+/** The union of the roles' actions, in order of id. */
+export function permittedActions(manifest: Manifest, roles: readonly string[]): [string, ActionManifest][] {
+  return Object.entries(manifest.actions).filter(([, action]) => isPermitted(action, roles));
+}
+
+export function proposedParams(action: ActionManifest): ProposedParam[] {
+  return action.params.filter((param) => param.origin !== 'caller');
+}
+
+/** Matches each `{source}` in a path parameter's base. */
+export const BASE_PLACEHOLDER = /\{([^{}]*)\}/g;
+
+/** What a parameter takes from the verified caller: its whole value, or parts of its base. */
+export function callerSourcesOf(param: ParamManifest): string[] {
+  if (param.origin === 'caller') return [param.source];
+  return param.origin === 'path' ? sourcesOfBase(param.base) : [];
+}
+
+export function sourcesOfBase(base: string): string[] {
+  return [...base.matchAll(BASE_PLACEHOLDER)].map(([, source]) => source as string);
+}
+
+/** Two dates as YYYY-MM-DD, both included. */
+export interface Period {
+  readonly from: string;
+  readonly to: string;
+}
+
+export const NAMED_PERIODS = [
+  'today',
+  'yesterday',
+  'this_week',
+  'last_week',
+  'this_month',
+  'last_month',
+  'this_quarter',
+  'last_quarter',
+  'this_year',
+  'last_year',
+  'last_7_days',
+  'last_30_days',
+] as const;

@@ -1,0 +1,133 @@
+import type { ApprovalRule, Effect, ValueSchema } from './manifest.ts';
+import type { Values } from './request.ts';
+
+/** Every status with its reasons. Both sets are closed. */
+export const REASONS = {
+  pending: ['in_progress'],
+  awaiting_approval: ['approval_required'],
+  completed: ['ok', 'fallback'],
+  needs_input: ['missing_params', 'not_quoted'],
+  no_action: ['out_of_scope', 'several_requests', 'unclear'],
+  rejected: [
+    'unknown_action',
+    'not_permitted',
+    'invalid_params',
+    'path_escape',
+    'policy_denied',
+    'several_actions',
+    'malformed_proposal',
+    'blank_request',
+    'too_large',
+    'rate_limited',
+    'bad_signature',
+    'catalog_expired',
+    'catalog_revoked',
+    'catalog_stale',
+    'decision_stale',
+    'registry_mismatch',
+    'approval_denied',
+    'approval_expired',
+  ],
+  failed: ['model_error', 'action_error', 'dependency_error', 'timed_out', 'stopped'],
+  outcome_unknown: ['interrupted'],
+  shadowed: ['shadow_mode'],
+} as const;
+
+export type Status = keyof typeof REASONS;
+export type Reason = (typeof REASONS)[Status][number];
+
+const STATUS_OF = new Map(
+  Object.entries(REASONS).flatMap(([status, reasons]) => reasons.map((reason) => [reason, status as Status])),
+);
+
+/** Each reason belongs to one status. */
+export function statusOf(reason: Reason): Status {
+  return STATUS_OF.get(reason) as Status;
+}
+
+export function isFinal(status: Status): boolean {
+  return status !== 'pending' && status !== 'awaiting_approval';
+}
+
+/** One input of the form that a `needs_input` outcome asks for. */
+export interface Field {
+  readonly name: string;
+  readonly schema: ValueSchema;
+  /** The start of an id, which may be left out. */
+  readonly prefix?: string;
+}
+
+/** What became of a request: the same from the CLI, the API and the outcomes queue. */
+export interface Outcome {
+  readonly requestId: string;
+  readonly status: Status;
+  readonly reason: Reason;
+  readonly action?: string;
+  /** The validated values. Those taken from the caller's identity are left out. */
+  readonly params?: Readonly<Record<string, unknown>>;
+  readonly result?: unknown;
+  /** The names of the values to send in a follow-up. */
+  readonly missing?: readonly string[];
+  readonly fields?: readonly Field[];
+  /** Text for the requester, from a template. */
+  readonly message: string;
+  readonly catalog: { readonly name: string; readonly version: string };
+  readonly ticketId?: string;
+  /** The request that this one is a follow-up to. */
+  readonly followsUp?: string;
+  /** What an operator found after `outcome_unknown`. */
+  readonly resolution?: 'happened' | 'did_not_happen';
+}
+
+/** The checks in the order that they are made. A refusal names the first that failed. */
+export const CHECKS = [
+  'signature',
+  'request',
+  'release',
+  'proposal',
+  'action',
+  'role',
+  'revocation',
+  'schema',
+  'paths',
+  'origins',
+  'policy',
+  'mode',
+] as const;
+
+export type Check = (typeof CHECKS)[number];
+
+export interface Refusal {
+  readonly allowed: false;
+  readonly reason: Reason;
+  readonly check: Check;
+  /** For the operator. Written by code, from the catalog's names only. */
+  readonly detail?: string;
+  readonly action?: string;
+  /** The values that passed, when the request needs input or was shadowed. */
+  readonly params?: Values;
+  readonly fields?: readonly Field[];
+  /** The ids of the policy rules that forbade it. */
+  readonly rules?: readonly string[];
+  /** What became of the model's choice, when this is the fallback's decision. */
+  readonly insteadOf?: Refusal;
+}
+
+export interface Permit {
+  readonly allowed: true;
+  readonly reason: 'ok' | 'fallback';
+  readonly action: string;
+  readonly effect: Effect;
+  readonly approval?: ApprovalRule;
+  /** The values that the outcome shows. */
+  readonly params: Values;
+  /** What the handler gets: those values with paths joined to their base, and the caller's. */
+  readonly args: Values;
+  readonly insteadOf?: Refusal;
+}
+
+export type Decision = Permit | Refusal;
+
+export function refuse(check: Check, reason: Reason, detail?: string): Refusal {
+  return { allowed: false, reason, check, ...(detail && { detail }) };
+}

@@ -1,0 +1,104 @@
+import { type Manifest, own } from './manifest.ts';
+import type { Reason } from './outcome.ts';
+
+/** What one deploy made of a manifest. Its id is its digest. */
+export interface Release {
+  readonly format: 1;
+  readonly environment: string;
+  readonly catalog: string;
+  readonly version: string;
+  /** The manifest's digest. */
+  readonly manifest: string;
+  readonly actions: Readonly<Record<string, ActionRelease>>;
+  /** The code of the selector's own functions, by logical id. */
+  readonly functions: Readonly<Record<string, string>>;
+}
+
+export interface ActionRelease {
+  /** The SHA-256 of the function's zip file in base64, which Lambda reports as `CodeSha256`. */
+  readonly code: string;
+  readonly bindings: Bindings;
+}
+
+/** The values, such as a table's name, that a catalog's `resources.ts` gave to one function. */
+export type Bindings = Readonly<Record<string, string>>;
+
+export function boundValue(bindings: Bindings, name: string): string {
+  const value = own(bindings, name);
+  if (value !== undefined) return value;
+  throw new Error(`Nothing is bound to "${name}". In resources.ts, call bind('${name}', VALUE) on this function.`);
+}
+
+export interface Signature {
+  readonly keyArn: string;
+  /** ISO 8601. */
+  readonly signedAt: string;
+  readonly expiresAt: string;
+  /** DER, in base64. */
+  readonly value: string;
+}
+
+/** One change to what is revoked. The changes are kept, in order. */
+export interface Revocation {
+  readonly change: 'revoke' | 'lift';
+  readonly version: string;
+  /** Absent for the whole version. */
+  readonly action?: string;
+  readonly at: string;
+  readonly by: string;
+  readonly note?: string;
+}
+
+export interface SignedRelease {
+  readonly release: Release;
+  readonly signature: Signature;
+}
+
+/** A release whose signature, environment and manifest all check out. It may still be expired or revoked. */
+export interface TrustedRelease extends SignedRelease {
+  readonly manifest: Manifest;
+  readonly revoked: Circumstances['revoked'];
+}
+
+/** What stands revoked after one version's changes. */
+export function revokedAfter(changes: readonly Revocation[]): Circumstances['revoked'] {
+  const standing = new Set<string | undefined>();
+  for (const { change, action } of changes) {
+    if (change === 'lift') standing.delete(action);
+    else standing.add(action);
+  }
+  return { version: standing.has(undefined), actions: [...standing].filter((action) => action !== undefined).sort() };
+}
+
+/** Goes up when `decide` would answer differently for the same input, so that a replay can tell. */
+export const RULES_VERSION = 1;
+
+export type Mode = 'live' | 'shadow';
+
+/** Everything besides the manifest, the request and the proposal that a decision rests on. */
+export interface Circumstances {
+  /** ISO 8601. */
+  readonly now: string;
+  /** When the release's signature runs out. */
+  readonly expiresAt: string;
+  readonly revoked: { readonly version: boolean; readonly actions: readonly string[] };
+  readonly mode: Mode;
+  readonly rules: number;
+}
+
+export function circumstancesOf({ signature, revoked }: TrustedRelease, mode: Mode, now: number): Circumstances {
+  return { now: new Date(now).toISOString(), expiresAt: signature.expiresAt, revoked, mode, rules: RULES_VERSION };
+}
+
+/** For measuring a catalog outside a deployment: nothing is revoked, expired or shadowed. */
+export function ordinaryCircumstances(now: string): Circumstances {
+  const revoked = { version: false, actions: [] };
+  return { now, expiresAt: '9999-12-31T00:00:00.000Z', revoked, mode: 'live', rules: RULES_VERSION };
+}
+
+/** Says why the release, or one action of it, may not be used now. */
+export function whyWithdrawn({ now, expiresAt, revoked }: Circumstances, action?: string): Reason | undefined {
+  // Written so that an unreadable date counts as expired.
+  if (!(Date.parse(now) < Date.parse(expiresAt))) return 'catalog_expired';
+  return revoked.version || revoked.actions.some((id) => id === action) ? 'catalog_revoked' : undefined;
+}

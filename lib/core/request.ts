@@ -1,0 +1,82 @@
+import { own } from './manifest.ts';
+import type { Reason } from './outcome.ts';
+
+export const MAX_TEXT_LENGTH = 32_000;
+
+export type Values = Readonly<Record<string, unknown>>;
+
+export interface Caller {
+  readonly issuer: string;
+  readonly subject: string;
+  readonly roles: readonly string[];
+  readonly claims: Readonly<Record<string, string>>;
+  /** False when the subject is only what a ticket says about its author. */
+  readonly verified: boolean;
+}
+
+export type Channel = 'api' | 'queue' | 'webhook';
+
+interface ChannelTraits {
+  /** Its sender can be told to try again later. A ticket's author has gone by the time that it is read. */
+  readonly senderRetries: boolean;
+  /** Whose names its verified subjects are: those of the API's callers, or its own issuer's. */
+  readonly identities: 'api' | 'own';
+}
+
+export const CHANNELS: Readonly<Record<Channel, ChannelTraits>> = {
+  api: { senderRetries: true, identities: 'own' },
+  queue: { senderRetries: false, identities: 'api' },
+  webhook: { senderRetries: true, identities: 'own' },
+};
+
+/** Values that the requester sent as data, after a `needs_input` outcome. */
+export interface FollowUp {
+  /** The id of the request that needed input. */
+  readonly of: string;
+  readonly action: string;
+  /** What that request had already validated. */
+  readonly kept: Values;
+  readonly supplied: Values;
+}
+
+export interface Request {
+  readonly text: string;
+  readonly caller: Caller;
+  readonly channel: Channel;
+  /** Values that intake itself verified. */
+  readonly facts: Values;
+  /** ISO 8601. Periods such as "last month" count from here. */
+  readonly receivedAt: string;
+  readonly ticketId?: string;
+  /** Why intake refused it. Such a request is recorded, and never reaches a model. */
+  readonly refusal?: Reason;
+  readonly followUp?: FollowUp;
+}
+
+/** Whether this caller is the verified person who made the request. */
+export function isRequester(caller: Caller, request: Request | undefined): request is Request {
+  if (!request?.caller.verified || request.caller.subject !== caller.subject) return false;
+  return own(CHANNELS, request.channel)?.identities === 'api' || request.caller.issuer === caller.issuer;
+}
+
+export interface ToolCall {
+  readonly name: string;
+  readonly input: unknown;
+}
+
+/** What Decode got for a request. Nothing in it is trusted. */
+export type Proposal =
+  | { readonly kind: 'answer'; readonly stopReason: string; readonly calls: readonly ToolCall[] }
+  | { readonly kind: 'error'; readonly error: string }
+  | { readonly kind: 'not_asked'; readonly reason?: Reason };
+
+/** A catalog with a fallback goes on to Validate even when Decode fails. */
+export const DECODE_FAILED: Proposal = { kind: 'error', error: 'Decode stored no proposal' };
+
+/** Refuses text that no model should be paid to read. Length counts characters, not UTF-16 units. */
+export function refusalOfText(text: string): 'blank_request' | 'too_large' | undefined {
+  const tooLong =
+    text.length > MAX_TEXT_LENGTH && (text.length > 2 * MAX_TEXT_LENGTH || [...text].length > MAX_TEXT_LENGTH);
+  if (tooLong) return 'too_large';
+  return /[^\s\p{Cc}\p{Cf}]/u.test(text) ? undefined : 'blank_request';
+}

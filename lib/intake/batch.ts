@@ -1,0 +1,26 @@
+import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
+import type { Log } from '../store/telemetry.ts';
+
+/** Handles each message, and reports those to deliver again. In a FIFO queue, that is all from the first failure on. */
+export async function handleBatch(
+  log: Log,
+  { Records }: SQSEvent,
+  handle: (record: SQSRecord) => Promise<void>,
+): Promise<SQSBatchResponse> {
+  const failed: SQSRecord[] = [];
+  const attempt = (record: SQSRecord): Promise<void> =>
+    handle(record).catch((error: Error) => {
+      log.error('a message will be delivered again', { messageId: record.messageId, error });
+      failed.push(record);
+    });
+
+  if (Records[0]?.eventSourceARN.endsWith('.fifo')) {
+    for (const record of Records) {
+      if (failed.length > 0) failed.push(record);
+      else await attempt(record);
+    }
+  } else {
+    await Promise.all(Records.map(attempt));
+  }
+  return { batchItemFailures: failed.map(({ messageId }) => ({ itemIdentifier: messageId })) };
+}

@@ -1,0 +1,95 @@
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import * as z from 'zod';
+import { own, permittedActions, proposedParams } from '../../core/manifest.ts';
+import { circumstancesOf, whyWithdrawn } from '../../core/release.ts';
+import { REQUEST_ID } from '../../store/layout.ts';
+import { getApprovals, postApproval } from './approvals.ts';
+import { type Authorizer, callerOf } from './callers.ts';
+import { openApiDocument } from './openapi.ts';
+import { jsonReply, Problem, type Reply } from './problem.ts';
+import { getRequest, postInput, postRequest } from './requests.ts';
+import type { Route, RouteKey } from './route.ts';
+import { type ApiServices, parseInput } from './route.ts';
+import * as schemas from './schemas.ts';
+
+const getActions: Route = {
+  operationId: 'listActions',
+  summary: 'List what you may ask for.',
+  reply: schemas.Actions,
+  statuses: { 200: 'The actions that your roles permit, less any that are revoked.' },
+  async handle({ caller, services }) {
+    const trusted = await services.releases.load(services.release);
+    if (!trusted) throw new Problem(503, "The catalog's signature is bad, so nothing can run. Tell the operator.");
+    const { name, version } = trusted.manifest;
+    const circumstances = circumstancesOf(trusted, 'live', services.ledger.now());
+    const actions = permittedActions(trusted.manifest, caller.roles)
+      .filter(([id]) => !whyWithdrawn(circumstances, id))
+      .map(([id, action]) => ({ ...action, id, needsApproval: !!action.approval, params: proposedParams(action) }));
+    // Parsing drops what the schema doesn't name, such as which other roles hold an action.
+    return jsonReply(200, schemas.Actions.parse({ catalog: { name, version }, actions }));
+  },
+};
+
+export const ROUTES: Readonly<Record<RouteKey, Route>> = {
+  'POST /requests': postRequest,
+  'GET /requests/{id}': getRequest,
+  'POST /requests/{id}/input': postInput,
+  'GET /approvals': getApprovals,
+  'POST /approvals/{id}': postApproval,
+  'GET /actions': getActions,
+  'GET /openapi.json': {
+    operationId: 'getOpenApi',
+    summary: 'Read this document.',
+    reply: z.looseObject({}),
+    statuses: { 200: 'The OpenAPI document.' },
+    handle: async ({ services }) => jsonReply(200, openApiDocument(ROUTES, services.intake.catalog)),
+  },
+};
+
+const MAX_BODY_BYTES = 256 * 1024;
+
+export type ApiEvent = APIGatewayProxyEventV2 & { readonly requestContext: { readonly authorizer?: Authorizer } };
+
+/** Serves every route of the HTTP API, behind API Gateway's authorizer. */
+export async function serveApi(services: ApiServices, event: ApiEvent): Promise<Reply> {
+  const { log } = services;
+  const call = { route: event.routeKey, gatewayRequestId: event.requestContext.requestId };
+  const reply = await answer(services, event).catch((error: Error) => {
+    if (error instanceof Problem) return error.toReply();
+    log.error('the call failed', { ...call, error });
+    const detail = 'A service behind the API failed. Send the call again, with the same Idempotency-Key.';
+    return new Problem(503, detail, { 'retry-after': '1' }).toReply();
+  });
+  const requestId = [reply.headers.location?.split('/').at(-1), event.pathParameters?.id].find((id) =>
+    id?.match(REQUEST_ID),
+  );
+  log.info('answered', { ...call, status: reply.statusCode, requestId });
+  return reply;
+}
+
+async function answer(services: ApiServices, event: ApiEvent): Promise<Reply> {
+  const caller = callerOf(event.requestContext.authorizer ?? {}, services.apiSource);
+  const route = own(ROUTES, event.routeKey);
+  if (!route) throw new Problem(404, 'There is no such route. GET /openapi.json lists them.');
+  const id = event.pathParameters?.id;
+  if (id !== undefined && !REQUEST_ID.test(id)) throw new Problem(404, 'A request id is 32 hexadecimal digits.');
+  return route.handle({
+    caller,
+    id: id ?? '',
+    body: route.body && parseInput(route.body, jsonBody(event), 'body'),
+    headers: event.headers,
+    query: event.queryStringParameters ?? {},
+    services,
+  });
+}
+
+function jsonBody({ body = '', isBase64Encoded }: ApiEvent): unknown {
+  const bytes = Buffer.from(body ?? '', isBase64Encoded ? 'base64' : 'utf8');
+  if (bytes.length > MAX_BODY_BYTES)
+    throw new Problem(413, `The body is too large. Keep it to ${MAX_BODY_BYTES} bytes.`);
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw new Problem(400, `The body is not valid JSON in UTF-8: ${(error as Error).message}`);
+  }
+}

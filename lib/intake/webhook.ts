@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { ChangeMessageVisibilityCommand, SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
+import type { APIGatewayProxyEventV2, SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
+import type { Delivery, Webhook } from '../catalog/webhook.ts';
+import { RetryLater, type WebhookContext } from '../catalog/webhook.ts';
+import { type Bindings, boundValue } from '../core/release.ts';
+import type { Log } from '../store/telemetry.ts';
+import { handleBatch } from './batch.ts';
+import { jsonReply, Problem, type Reply } from './http/problem.ts';
+import { accept, type IntakeServices, secondsUntilNextMinute } from './intake.ts';
+
+/** What both halves of a webhook are given. */
+export interface WebhookServices {
+  readonly webhook: Webhook;
+  readonly bindings: Bindings;
+  /** The FIFO queue between the two. */
+  readonly eventsQueue: string;
+  readonly sqs: SQSClient;
+  readonly log: Log;
+}
+
+const contextOf = ({ bindings }: WebhookServices): WebhookContext => ({
+  resource: (name) => boundValue(bindings, name),
+});
+
+/** Serves a webhook's route: check the signature, queue the event, answer. */
+export async function receiveDelivery(services: WebhookServices, call: APIGatewayProxyEventV2): Promise<Reply> {
+  const gatewayRequestId = call.requestContext.requestId;
+  const reply = await receive(services, call).catch((error: Error) => {
+    if (error instanceof Problem) return error.toReply();
+    services.log.error('the delivery failed', { gatewayRequestId, error });
+    return new Problem(503, 'A service behind the webhook failed. Send the delivery again.').toReply();
+  });
+  services.log.info('answered', { gatewayRequestId, status: reply.statusCode });
+  return reply;
+}
+
+async function receive(services: WebhookServices, call: APIGatewayProxyEventV2): Promise<Reply> {
+  const { webhook, sqs, eventsQueue } = services;
+  const delivery = {
+    body: Buffer.from(call.body ?? '', call.isBase64Encoded ? 'base64' : 'utf8'),
+    headers: call.headers,
+  };
+  if ((await webhook.verify(delivery, contextOf(services))) !== true) {
+    throw new Problem(401, "The signature is missing or wrong. Sign the body with this webhook's secret.");
+  }
+  const wanted = read(webhook, delivery);
+  if (!wanted) return jsonReply(200, { queued: false });
+  await sqs.send(
+    new SendMessageCommand({
+      QueueUrl: eventsQueue,
+      MessageBody: JSON.stringify(wanted.event),
+      // SQS takes only 128 ASCII characters here.
+      MessageGroupId: createHash('sha256').update(wanted.group).digest('hex'),
+      // Each call counts. It is the request's key that drops a repeat.
+      MessageDeduplicationId: call.requestContext.requestId,
+    }),
+  );
+  return jsonReply(202, { queued: true });
+}
+
+function read(webhook: Webhook, delivery: Delivery): ReturnType<Webhook['toEvent']> {
+  try {
+    return webhook.toEvent(delivery);
+  } catch (error) {
+    // Only the sender, who signed the body, hears why: the message may quote it.
+    throw new Problem(400, `The delivery could not be read: ${(error as Error).message}`);
+  }
+}
+
+/** SQS hides a message for at most 12 hours from when it was received. */
+const MAX_WAIT_SECONDS = 11 * 3600;
+
+type ReaderServices = WebhookServices & IntakeServices & { readonly role: string };
+
+/** Turns a webhook's queued events into requests from its role. */
+export function takeEvents(services: ReaderServices, batch: SQSEvent): Promise<SQSBatchResponse> {
+  return handleBatch(services.log, batch, (record) =>
+    take(services, record).catch(async (error: unknown) => {
+      if (error instanceof RetryLater) await putOff(services, record, error.seconds);
+      throw error;
+    }),
+  );
+}
+
+async function take(services: ReaderServices, { body, messageId }: SQSRecord): Promise<void> {
+  const { webhook, role, intake, ledger, log } = services;
+  const request = await webhook.toRequest(JSON.parse(body), contextOf(services));
+  if (!request) return log.info('the webhook dropped an event', { messageId });
+  const { key, text, subject, facts } = request;
+  if (!key || !subject) throw new Error('toRequest gave no key or no subject. Give both.');
+  const caller = { issuer: intake.source, subject, roles: [role], claims: {}, verified: true };
+  // What is fetched for a key can change between deliveries, so a conflict is only a repeat.
+  const receipt = await accept(services, { key, text, caller, channel: 'webhook', facts });
+  if (receipt.as === 'limited') throw new RetryLater(secondsUntilNextMinute(ledger.now()));
+  log.info('took an event', { messageId, ...receipt });
+}
+
+function putOff(
+  { sqs, eventsQueue }: WebhookServices,
+  { receiptHandle }: SQSRecord,
+  seconds: number,
+): Promise<unknown> {
+  return sqs.send(
+    new ChangeMessageVisibilityCommand({
+      QueueUrl: eventsQueue,
+      ReceiptHandle: receiptHandle,
+      VisibilityTimeout: Math.min(Math.max(Math.ceil(seconds), 1), MAX_WAIT_SECONDS),
+    }),
+  );
+}

@@ -1,0 +1,71 @@
+import type { Bindings, Mode } from './core/release.ts';
+import type { ApiSource } from './intake/http/callers.ts';
+import type { IntakeSettings } from './intake/intake.ts';
+import type { QueueSource } from './intake/queue/ticket.ts';
+import { BINDING_PREFIX, type Deployment } from './store/deployment.ts';
+
+/** What the construct tells its functions. */
+export interface Settings
+  extends Pick<
+    Deployment,
+    | 'environment'
+    | 'release'
+    | 'ledgerTable'
+    | 'catalogTable'
+    | 'signingKey'
+    | 'stateMachine'
+    | 'outcomesQueue'
+    | 'retentionSeconds'
+  > {
+  /** Anything but `live` runs nothing. */
+  readonly mode: Mode;
+  readonly verboseHistory: boolean;
+  readonly modelId: string;
+  readonly eventsQueue: string;
+  readonly approvalsTopic: string;
+  readonly deployment: Deployment;
+  readonly intake: IntakeSettings;
+  readonly apiSource: ApiSource;
+  readonly queueSource: QueueSource;
+}
+
+type Variable<T> = T extends string
+  ? { readonly name: string; readonly json?: never }
+  : { readonly name: string; readonly json: true };
+
+/** The environment variable that carries each setting. */
+export const VARIABLES: { readonly [Name in keyof Settings]: Variable<Settings[Name]> } = {
+  environment: { name: 'ENVIRONMENT' },
+  release: { name: 'RELEASE' },
+  ledgerTable: { name: 'LEDGER_TABLE' },
+  catalogTable: { name: 'CATALOG_TABLE' },
+  signingKey: { name: 'SIGNING_KEY' },
+  stateMachine: { name: 'STATE_MACHINE' },
+  outcomesQueue: { name: 'OUTCOMES_QUEUE' },
+  retentionSeconds: { name: 'RETENTION_SECONDS', json: true },
+  mode: { name: 'MODE' },
+  verboseHistory: { name: 'VERBOSE_HISTORY', json: true },
+  modelId: { name: 'MODEL_ID' },
+  eventsQueue: { name: 'EVENTS_QUEUE' },
+  approvalsTopic: { name: 'APPROVALS_TOPIC' },
+  deployment: { name: 'DEPLOYMENT', json: true },
+  intake: { name: 'INTAKE', json: true },
+  apiSource: { name: 'SOURCE', json: true },
+  queueSource: { name: 'SOURCE', json: true },
+};
+
+/** This function's settings. Reading one that it was not given throws. */
+export const settings: Settings = new Proxy({} as Settings, {
+  get(_, setting: keyof Settings): unknown {
+    const { name, json } = VARIABLES[setting];
+    const text = process.env[name];
+    if (!text) throw new Error(`The environment variable ${name} is not set. Deploy the stack again.`);
+    return json ? JSON.parse(text) : text;
+  },
+});
+
+/** What the catalog's `resources.ts` bound to this function, by name. */
+export function readBindings(): Bindings {
+  const bound = Object.entries(process.env).filter(([name]) => name.startsWith(BINDING_PREFIX));
+  return Object.fromEntries(bound.map(([name, value = '']) => [name.slice(BINDING_PREFIX.length), value]));
+}

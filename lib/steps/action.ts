@@ -1,0 +1,92 @@
+import type { Action, ActionContext } from '../catalog/action.ts';
+import { contentOf, permitOf, type Slots } from '../core/entries.ts';
+import { type Deployed, refusalBeforeEffect } from '../core/lifecycle.ts';
+import { boundValue } from '../core/release.ts';
+import type { Request, Values } from '../core/request.ts';
+import { CatalogUnreachable, type Releases } from '../store/releases.ts';
+import { ifVerbose, StepError, type StepServices } from './step.ts';
+
+/** An outcome has to fit a ledger entry and a queue message. */
+const MAX_RESULT_BYTES = 100_000;
+
+export interface ActionServices extends StepServices, Pick<Deployed, 'contract' | 'bindings'> {
+  readonly releases: Releases;
+  readonly action: Action;
+}
+
+interface Claimed {
+  readonly request: Request;
+  readonly args: Values;
+  /** No earlier attempt can have had an effect. */
+  readonly isFirst: boolean;
+}
+
+/** Wraps an action's handler: check again, claim, run, store the result. Its input names only the request. */
+export async function runAction(services: ActionServices, { requestId }: { requestId: string }): Promise<object> {
+  const claimed = await claim(services, requestId).catch((error: Error) => {
+    throw error instanceof CatalogUnreachable ? error : new StepError('NotClaimed', String(error));
+  });
+  if (!claimed) return { ran: false };
+  const result = await run(services, requestId, claimed);
+  await services.ledger.append({ requestId, action: services.action.id }, 'result', result);
+  return { ran: true, ...ifVerbose(services, { ...result.content }) };
+}
+
+async function claim(services: ActionServices, requestId: string): Promise<Claimed | undefined> {
+  const { ledger, releases, log, action, contract, bindings, mode } = services;
+  const ref = { requestId, action: action.id };
+  const entries = await ledger.read(ref, ['request', 'decision', 'approval', 'result', 'delivered']);
+  const { decision } = entries;
+  if (entries.result || entries.delivered || !decision?.content?.allowed || decision.content.action !== action.id)
+    return;
+  // Not yet answered: a stray call must neither run the action nor end the wait.
+  if (permitOf(entries)?.approval && !entries.approval) return;
+
+  const { release } = decision.record;
+  const trusted = await releases.load(release, { upToDate: action.effect !== 'read' || action.approval !== undefined });
+  const deployed = { action: action.id, contract, bindings, mode };
+  const refusal = refusalBeforeEffect({ ...entries, decision }, trusted, deployed, ledger.now());
+  if (refusal) {
+    log.warn('refused just before the effect', { ...ref, reason: refusal });
+    await ledger.void(ref, 'claim', refusal);
+    return;
+  }
+
+  const { won, entry } = await ledger.append(ref, 'claim', { record: { release }, content: null });
+  if (entry.void || (!won && action.effect === 'once')) return;
+  return { request: contentOf(entries.request), args: decision.content.args, isFirst: won };
+}
+
+async function run(
+  { action, bindings, log }: ActionServices,
+  requestId: string,
+  { request, args, isFirst }: Claimed,
+): Promise<Slots['result']> {
+  const { text, caller, ticketId } = request;
+  const context: ActionContext = {
+    operationId: requestId,
+    requestId,
+    request: { text, subject: caller.subject, verified: caller.verified, ticketId },
+    resource: (name) => boundValue(bindings, name),
+  };
+  let result: unknown;
+  try {
+    result = await action.handler(args, context);
+  } catch (error) {
+    log.error('the handler failed', { requestId, action: action.id, error: error as Error });
+    const hadNoEffect = (error as Error)?.name === 'FailedBeforeEffect' && (isFirst || action.effect === 'read');
+    if (hadNoEffect) return { record: { succeeded: false }, content: null };
+    throw new StepError('ActionError', `The handler of ${action.id} failed. Its log has the cause.`);
+  }
+  try {
+    const content = { result, message: String(action.reply(result, args)) };
+    const bytes = Buffer.byteLength(JSON.stringify(content));
+    if (bytes > MAX_RESULT_BYTES)
+      throw new Error(`The result has ${bytes} bytes, over ${MAX_RESULT_BYTES}. Return a link.`);
+    return { record: { succeeded: true }, content };
+  } catch (error) {
+    log.error('the result could not be kept', { requestId, action: action.id, error: error as Error });
+    // An effect has happened all the same, but a read with nothing to show has failed.
+    return { record: { succeeded: action.effect !== 'read' }, content: null };
+  }
+}

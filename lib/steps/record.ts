@@ -1,0 +1,94 @@
+import { type Filled, permitOf, type RequestEntries } from '../core/entries.ts';
+import { buildOutcome, currentOutcome, endingOf } from '../core/lifecycle.ts';
+import type { Outcome, Reason } from '../core/outcome.ts';
+import type { Ledger } from '../store/ledger.ts';
+import { scheduleVisit } from '../store/schedule.ts';
+import type { Delivering } from '../store/services.ts';
+import { stopWaiting } from '../store/waiting.ts';
+import { ifVerbose, reasonOfError, type StepServices } from './step.ts';
+
+export interface RecordServices extends StepServices, Delivering {}
+
+interface StateData {
+  readonly requestId: string;
+  readonly action?: string;
+  /** Set by a Catch. */
+  readonly error?: { readonly Error: string };
+}
+
+/** Records and delivers the outcome. It follows from the ledger, whatever the state's data says. */
+export async function record(
+  services: RecordServices,
+  { requestId, action: guess, error }: StateData,
+): Promise<object> {
+  const entries = await services.ledger.readAll({ requestId, action: guess });
+  const outcome = await finish(services, requestId, entries, error && reasonOfError(error.Error));
+  const { action, status, reason, message, catalog } = outcome;
+  const roles = entries.request?.record.roles;
+  return {
+    requestId,
+    roles,
+    catalogVersion: catalog.version,
+    action,
+    status,
+    reason,
+    ...ifVerbose(services, { message }),
+  };
+}
+
+/** When a request's content expires. */
+export function expiryOf({ retentionSeconds }: Delivering, request: Filled<'request'>): number {
+  return Date.parse(request.at) + retentionSeconds * 1000;
+}
+
+/** Ends a request with one outcome, delivered at least once. Any step of it can be repeated. */
+export async function finish(
+  services: RecordServices,
+  requestId: string,
+  entries: RequestEntries,
+  cause?: Reason,
+): Promise<Outcome> {
+  const { ledger, log, measure } = services;
+  const { request } = entries;
+  if (!request) throw new Error(`There is no request ${requestId}.`);
+  const entry = entries.outcome ?? (await close(ledger, requestId, { ...entries, request }, cause));
+  const outcome = currentOutcome(requestId, { ...entries, outcome: entry }) as Outcome;
+  if (entries.delivered) return outcome;
+
+  const { status, reason, action } = outcome;
+  // In shadow mode nothing is sent, not even for a request from before the switch.
+  const sent = services.mode === 'live' && !request.record.shadow && status !== 'shadowed';
+  if (sent) await services.sendOutcome(outcome);
+  log.info('outcome', { requestId, status, reason, action });
+  measure({ Outcomes: 1 }, { status });
+  measure({ Reasons: 1 }, { reason });
+  measure({ Latency: Date.parse(entry.at) - Date.parse(request.at) });
+  if (entries.hold) await stopWaiting(ledger, requestId);
+  await ledger.append({ requestId }, 'delivered', { record: { sent }, content: null });
+  await scheduleVisit(ledger, requestId, expiryOf(services, request));
+  return outcome;
+}
+
+/**
+ * A Lambda that timed out may still be running, so closing is a race: the next empty slot is voided, and wherever
+ * someone else got there first, their entry decides.
+ */
+async function close(
+  ledger: Ledger,
+  requestId: string,
+  entries: RequestEntries & { readonly request: Filled<'request'> },
+  cause?: Reason,
+): Promise<Filled<'outcome'>> {
+  const ref = { requestId, action: permitOf(entries)?.action };
+  const { reason: why, mustVoid } = endingOf(entries, ledger.now(), cause);
+  if (mustVoid)
+    return close(ledger, requestId, { ...entries, [mustVoid]: await ledger.void(ref, mustVoid, why) }, cause);
+
+  // The action may have finished since its claim was read.
+  const latest =
+    entries.claim?.record && !entries.result ? { ...entries, ...(await ledger.read(ref, ['result'])) } : entries;
+  const { reason } = endingOf(latest, ledger.now(), cause);
+  const content = buildOutcome(requestId, reason, latest);
+  const summary = { status: content.status, reason, action: content.action };
+  return (await ledger.append({ requestId }, 'outcome', { record: summary, content })).entry;
+}

@@ -1,0 +1,73 @@
+import { randomBytes } from 'node:crypto';
+import type { AttributeValue } from '@aws-sdk/client-dynamodb';
+import { canonicalJson, sha256 } from '../core/digest.ts';
+import type { Entry, Slot } from '../core/entries.ts';
+
+/** The ledger's indexes. All hold keys only. */
+export const INDEXES = {
+  /** Every entry in order of time, for the verifier. */
+  timeline: { partition: 'shard', sort: 'at' },
+  /** When the sweeper next looks at a request, and which approvals are waiting for whom. */
+  due: { partition: 'due', sort: 'dueAt' },
+  bySubject: { partition: 'subjectKey', sort: 'at' },
+  byTicket: { partition: 'ticketKey', sort: 'at' },
+} as const;
+
+/** A request's shard is the first digit of its id, which spreads an index's writes evenly. */
+export const SHARDS: readonly string[] = [...'0123456789abcdef'];
+
+/** What erasing and expiry take from an item. */
+export const PERSONAL_ATTRIBUTES = ['content', 'subjectKey', 'ticketKey'] as const;
+
+export const TTL_ATTRIBUTE = 'expiresAt';
+
+export type IndexName = keyof typeof INDEXES;
+
+/** Items that share the table and are no entries: they change, and they expire. */
+export type MutableItem = 'rate' | 'waiting';
+
+export const REQUEST_ID = /^[0-9a-f]{32}$/;
+
+export const belongsToAction = (slot: Slot | MutableItem): boolean => slot === 'claim' || slot === 'result';
+
+/** A key starts with its slot, so IAM can confine a function to its own slots, and an action to its own results. */
+export function keyOf(slot: Slot | MutableItem, requestId: string, action?: string): string {
+  return belongsToAction(slot) && action ? `${slot}#${action}#${requestId}` : `${slot}#${requestId}`;
+}
+
+export function requestIdOf(key: string): string {
+  return key.slice(key.lastIndexOf('#') + 1);
+}
+
+export type Item = Record<string, AttributeValue>;
+
+const FORMAT = '1';
+
+/** Both parts are stored as JSON text, since DynamoDB's own maps keep neither key order nor every number. */
+export function toItem(key: string, record: object, content: unknown, now: number): Item {
+  const salted = JSON.stringify({ salt: randomBytes(16).toString('base64url'), value: content });
+  return {
+    pk: { S: key },
+    format: { N: FORMAT },
+    shard: { S: requestIdOf(key).charAt(0) },
+    at: { S: new Date(now).toISOString() },
+    record: { S: canonicalJson(record) },
+    digest: { S: sha256(salted) },
+    content: { S: salted },
+  };
+}
+
+/** Throws on an item in an unknown format, or whose content does not match its digest. */
+export function toEntry<S extends Slot>({ pk, format, at, record, digest, content }: Item): Entry<S> {
+  if (format?.N !== FORMAT || !at?.S || !record?.S || !digest?.S) {
+    throw new Error(`The ledger entry ${pk?.S} is not in format ${FORMAT}. Upgrade action-selector.`);
+  }
+  if (content && sha256(content.S ?? '') !== digest.S) {
+    throw new Error(`The ledger entry ${pk?.S} does not match its digest. Run \`action-selector verify\`.`);
+  }
+  const parsed = JSON.parse(record.S);
+  const body = parsed.void
+    ? { void: parsed.void }
+    : { record: parsed, content: content?.S && JSON.parse(content.S).value };
+  return { at: at.S, digest: digest.S, ...body } as Entry<S>;
+}

@@ -1,0 +1,86 @@
+import {
+  type Entry,
+  permitOf,
+  type RequestEntries,
+  SLOTS,
+  type Slot,
+  type Slots,
+  type VoidableSlot,
+} from '../core/entries.ts';
+import type { Reason } from '../core/outcome.ts';
+import { belongsToAction, type IndexName, type Item, keyOf, toEntry, toItem } from './layout.ts';
+
+export interface Appended<S extends Slot> {
+  /** Whether this call filled the slot. */
+  readonly won: boolean;
+  /** What the slot holds now, whoever filled it. */
+  readonly entry: Entry<S>;
+}
+
+export interface RequestRef {
+  readonly requestId: string;
+  /** Needed for the `claim` and `result` slots. */
+  readonly action?: string;
+}
+
+/** A part of one index's partition, by its sort key. */
+export type Range = { readonly limit?: number } & ({ readonly after?: string } | { readonly upTo: string });
+
+/**
+ * The record of every request. No write replaces an entry. It rests on the six abstract operations, each a single
+ * call of DynamoDB's.
+ */
+export abstract class Ledger {
+  constructor(readonly now: () => number) {}
+
+  /** The items under up to 100 keys, as they are now. */
+  abstract items(keys: readonly string[]): Promise<Item[]>;
+  /** False if the key is taken and the item may not replace what is there. */
+  abstract put(item: Item, ifTaken: 'replace' | 'refuse'): Promise<boolean>;
+  /** Sets attributes of an item that exists, and removes those that are undefined. */
+  abstract update(key: string, attributes: Readonly<Record<string, string | undefined>>): Promise<void>;
+  abstract delete(key: string): Promise<void>;
+  /** Adds an id to a set that expires. False if the set is full without it. */
+  abstract addToSet(key: string, id: string, limit: number, expiresAtSeconds: number): Promise<boolean>;
+  /** Keys from an index, in its order. An index can lag by a second or so. */
+  abstract query(index: IndexName, partition: string, range?: Range): AsyncGenerator<{ key: string; sort: string }>;
+
+  /** Reads some of a request's slots in one round trip. */
+  async read<S extends Slot>({ requestId, action }: RequestRef, slots: readonly S[]): Promise<RequestEntries<S>> {
+    const slotOf = new Map(slots.map((slot) => [keyOf(slot, requestId, action), slot]));
+    const items = await this.items([...slotOf.keys()]);
+    return Object.fromEntries(items.map((item) => [slotOf.get(item.pk?.S ?? ''), toEntry(item)]));
+  }
+
+  /** Reads every slot. A right guess at the action saves the second round trip. */
+  async readAll({ requestId, action: guess }: RequestRef): Promise<RequestEntries> {
+    const entries = await this.read({ requestId, action: guess }, SLOTS);
+    const action = permitOf(entries)?.action;
+    if (!action || action === guess) return entries;
+    const { claim: _claim, result: _result, ...shared } = entries;
+    return { ...shared, ...(await this.read({ requestId, action }, SLOTS.filter(belongsToAction))) };
+  }
+
+  /** Fills a slot, unless it is filled. `indexed` gives the entry's keys in the indexes. */
+  append<S extends Slot>(
+    ref: RequestRef,
+    slot: S,
+    { record, content }: Slots[S],
+    indexed: Item = {},
+  ): Promise<Appended<S>> {
+    return this.#fill({ ...toItem(keyOf(slot, ref.requestId, ref.action), record, content, this.now()), ...indexed });
+  }
+
+  /** Ends a request at an empty slot. The caller must go on from the entry that comes back, which may be another's. */
+  async void<S extends VoidableSlot>({ requestId, action }: RequestRef, slot: S, reason: Reason): Promise<Entry<S>> {
+    return (await this.#fill<S>(toItem(keyOf(slot, requestId, action), { void: reason }, null, this.now()))).entry;
+  }
+
+  async #fill<S extends Slot>(item: Item): Promise<Appended<S>> {
+    if (await this.put(item, 'refuse')) return { won: true, entry: toEntry(item) };
+    const [standing] = await this.items([item.pk?.S ?? '']);
+    if (!standing) throw new Error(`The ledger entry ${item.pk?.S} has been deleted.`);
+    // When a response is lost, the SDK's retry fails against our own write. The salt makes each digest unique.
+    return { won: standing.digest?.S === item.digest?.S, entry: toEntry(standing) };
+  }
+}

@@ -1,0 +1,121 @@
+import { describe, expect, it } from 'vitest';
+import { fold, isQuoted, isQuotedPath, withPrefix } from '../../lib/core/quoting.ts';
+
+describe('a quoted value', () => {
+  it.each([
+    ['ORD-10001', 'ORD-10001'],
+    ['ORD-10001', 'where is (ord-10001)?'],
+    ['ORD-10001', 'ORD-10001.Thanks'],
+    ['ORD-10001', 'not ORD-100012 but ORD-10001'],
+    ['ORD-10001', 'ＯＲＤ－１０００１'],
+    ['ORD-10001', 'ORD\u201110001'],
+    ['ORD-10001', 'ORD-100\u200b01'],
+    ['9 Mill Lane', 'to 9  mill\nlane, Leeds'],
+    [' Leeds ', 'to Leeds.'],
+    ["O'Brien", 'Mr O’Brien'],
+    ['Zürich', 'in Zu\u0308rich'],
+    ['Straße', 'STRASSE 1'],
+    ['ORD-10001', '注文ORD-10001はどこですか'],
+    ['東京', '私は東京都に住む'],
+    ['さくら', 'はさくらです'],
+    ['サクラ', 'ホテルサクラビル'],
+    ['서울', '서울로 보내주세요'],
+    ['เชียงใหม่', 'ส่งไปเชียงใหม่ครับ'],
+    ['ລາວ', 'ປະເທດລາວ'],
+    ['ខ្មែរ', 'ភាសាខ្មែរ'],
+    ['မြန်မာ', 'မြန်မာစာ'],
+    ['ana@example.com', "write to 'ana@example.com'. Thanks"],
+    [5, 'send 5, please'],
+    [5, 'send $5.'],
+    [5, 'send 5.00'],
+    [5, 'No.5'],
+    [5, 'well...5'],
+    [-5, 'it is −5 outside'],
+    [5000, 'send 5,000'],
+    [5000, 'send 5000'],
+    [1234.5, 'send 1,234.50'],
+    [0.0625, 'by 0.0625'],
+  ])('%j stands in %j', (value, text) => {
+    expect(isQuoted(fold(text), value)).toBe(true);
+  });
+
+  it.each([
+    ['ORD-10001', 'ORD-100012'],
+    ['ORD-10001', 'WORD-10001'],
+    ['ORD-10001', 'ORD-10001-B'],
+    ['ORD-10001', 'X-ORD-10001'],
+    ['ORD-10001', '10001'],
+    ['ana', 'banana'],
+    ['ana', 'ana_b'],
+    ['ana', 'ana@example.com'],
+    ['example', 'ana@example'],
+    ['Mill Lane', 'MillLane'],
+    ['smith@example.com', 'john.smith@example.com'],
+    ['.smith@example.com', 'john.smith@example.com'],
+    ['shop@example.com', 'ana+shop@example.com'],
+    ['brien@example.com', "o'brien@example.com"],
+    ['ana@example.com', 'ana@example.com.au'],
+    ['com', 'ana@example.com'],
+    ['', 'a, b'],
+    [' \u200b', 'a, b'],
+    [5, '5,000'],
+    [5, "5'000"],
+    [500, '1,500'],
+    [5, '-5'],
+    [5, '-$5'],
+    [5, '5.5'],
+    [5, '.5'],
+    [50, '$.50'],
+    [11, '1½'],
+    [5, '15'],
+    [-5, '3-5'],
+  ])('%j does not stand in %j', (value, text) => {
+    expect(isQuoted(fold(text), value)).toBe(false);
+  });
+});
+
+describe('an id with a prefix', () => {
+  it.each([
+    'ORD-10001',
+    'ord-10001',
+    '#10001',
+    '10001',
+    'ORD10001',
+    'ord 10001',
+    'ORD#10001',
+    'ＯＲＤ－１０００１',
+    'ORD–10001',
+  ])('may be typed as %j', (typed) => {
+    expect(withPrefix(` ${typed} `, 'ORD-')).toBe('ORD-10001');
+    expect(isQuoted(fold(`where is ${typed}?`), 'ORD-10001', 'ORD-')).toBe(true);
+  });
+
+  it.each(['INV-10001', '100012', '10001.50'])('is not backed by %j', (text) => {
+    expect(isQuoted(fold(text), 'ORD-10001', 'ORD-')).toBe(false);
+  });
+
+  it.each([
+    ['ord12-3', 'ORD-', 'ORD-12-3'],
+    ['12#3', 'ORD-', 'ORD-12#3'],
+    ['eu-ord7', 'EU-ORD-', 'EU-ORD-7'],
+    ['inc7', 'INC', 'INC7'],
+  ])('keeps the rest of %j under %j', (typed, prefix, id) => {
+    expect(withPrefix(typed, prefix)).toBe(id);
+  });
+});
+
+describe('a quoted path', () => {
+  it.each([
+    ['2026/q3.csv', 'read 2026/q3.csv.', true],
+    ['Año 2026/résumé q3.csv', 'read "año 2026/résumé q3.csv"', true],
+    ['q3.csv', 'read ../q3.csv', false],
+    ['q3.csv', 'read ..\\q3.csv', false],
+    ['etc/passwd', 'read /etc/passwd', false],
+    ['2026', 'read 2026/q3.csv', false],
+    ['q3.csv', 'read q3.csv.bak', false],
+    ['env', 'read .env', false],
+    ['q3.csv', 'read old-q3.csv', false],
+  ])('%j in %j: %s', (path, text, stands) => {
+    expect(isQuotedPath(fold(text), path)).toBe(stands);
+  });
+});
