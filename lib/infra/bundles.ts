@@ -3,11 +3,21 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { IS_SOURCE, ownFile, ownModule } from '../package-root.ts';
+import { cachedBuild, cachesBuilds } from './build-cache.ts';
 
 /** Bundles each entry point with the AWS SDK that it was tested with, since Lambda's own copy may be older. */
 export function bundle(entryPoints: Readonly<Record<string, string>>): Map<string, Uint8Array> {
+  if (!cachesBuilds()) return build(entryPoints, 'bundle');
+  // Libraries take nearly all of a build's time, so a build without them is a quick key to the whole one.
+  const whole = (name: string) => build({ [name]: entryPoints[name] as string }, 'bundle').get(name) as Uint8Array;
+  const keys = [...build(entryPoints, 'external')];
+  return new Map(keys.map(([name, key]) => [name, cachedBuild([key], () => whole(name))]));
+}
+
+function build(entryPoints: Record<string, string>, packages: 'bundle' | 'external'): Map<string, Uint8Array> {
   const { outputFiles } = buildSync({
     entryPoints,
+    packages,
     bundle: true,
     minify: true,
     legalComments: 'none',

@@ -15,6 +15,7 @@ import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { zipSync } from 'fflate';
 import { type Settings, VARIABLES } from '../settings.ts';
+import { cachedBuild } from './build-cache.ts';
 import type { Options } from './options.ts';
 import type { ActionOptions } from './props.ts';
 import { acknowledge } from './validation.ts';
@@ -127,7 +128,8 @@ const READABLE_FILE = 0o100644 * 2 ** 16;
 
 /** Zips a function here and not at deploy, always to the same bytes, so that a release can sign what Lambda reports. */
 function zipCode(scope: Construct, files: Readonly<Record<string, Uint8Array>>): { code: Code; sha256: string } {
-  const zip = zipSync(files, { level: 1, mtime: new Date(2020, 0, 1), os: UNIX, attrs: READABLE_FILE });
+  const options = { level: 1, mtime: new Date(2020, 0, 1), os: UNIX, attrs: READABLE_FILE } as const;
+  const zip = cachedBuild(Object.entries(files).flat(), () => zipSync(files, options));
   const hash = createHash('sha256').update(zip).digest();
   const dir = join(Stage.of(scope)?.assetOutdir ?? '', 'functions');
   const file = join(dir, `${hash.toString('hex')}.zip`);

@@ -18,6 +18,7 @@ function synthesize({ outdir, props }: SynthOrder): SynthAnswer {
   return { templateFile: stack.templateFile, sampleCaller: loadCatalog(props.catalog).sampleCaller, loaded };
 }
 
+process.env.ACTION_SELECTOR_CACHE_BUILDS = 'true';
 let answer: SynthAnswer;
 try {
   answer = synthesize(JSON.parse(process.argv[2] ?? ''));

@@ -7,7 +7,9 @@ import { text } from 'node:stream/consumers';
 /** A user's environment: no AWS account, nothing that calls home, and none of the checkout's tools or settings. */
 export const userEnv = {
   ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(AWS_|CDK_|VITEST|TSX_|NODE_ENV$|DEBUG$)/.test(name)),
+    Object.entries(process.env).filter(
+      ([name]) => !/^(ACTION_SELECTOR_CACHE_BUILDS$|AWS_|CDK_|VITEST|TSX_|NODE_ENV$|DEBUG$)/.test(name),
+    ),
   ),
   PATH: process.env.PATH.split(delimiter)
     .filter((dir) => !dir.includes('node_modules'))

@@ -1,0 +1,30 @@
+import { readdirSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+
+/** A synthesis takes the CDK, in this process or in another. */
+const SLOW = /^(aws-cdk-lib|node:child_process)/;
+
+/** The test files that import nothing slow, directly or through any other file of this repository. */
+export function unitTests(): string[] {
+  const entryPoints = readdirSync('test', { recursive: true })
+    .filter((file) => file.endsWith('.test.ts'))
+    .map((file) => `test/${file}`);
+  const { inputs } = buildSync({
+    entryPoints,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+    outdir: 'unused',
+    write: false,
+    metafile: true,
+    logLevel: 'error',
+  }).metafile;
+
+  return entryPoints.filter((test) => {
+    const reached = new Set([test]);
+    for (const file of reached) for (const { path } of inputs[file]?.imports ?? []) reached.add(path);
+    return ![...reached].some((file) => SLOW.test(file));
+  });
+}
