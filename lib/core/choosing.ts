@@ -1,0 +1,145 @@
+import { match, namesOf, type Option, type Setting } from './matching.ts';
+
+/** The most values that one list can hold. */
+export const MAX_PICKED = 50;
+
+/** The part of a manifest's picked parameter that picking needs. */
+export interface Pickable {
+  readonly name: string;
+  readonly schema: { readonly description?: string };
+  readonly many?: true;
+  readonly pairedWith?: string;
+}
+
+/** What the requester has said and chosen so far. It is JSON, and a follow-up carries it on. */
+export interface PickInput {
+  /** The requester's words, by parameter. Null stands for words that can't be trusted, and leads to a question. */
+  readonly words: Readonly<Record<string, string | readonly string[] | null>>;
+  /** Values that were settled before or sent in a follow-up, by field: `order`, `items`, `replacements.0`. */
+  readonly chosen: Readonly<Record<string, unknown>>;
+}
+
+/** The options for one field. */
+export interface Listing {
+  readonly field: string;
+  readonly options: readonly Option[];
+  /** How many more the lookup offered. */
+  readonly more?: number;
+  /** Set where what was cut could change the match, so that the rest settle nothing. */
+  readonly ask?: true;
+}
+
+/** What was taken from a listing. A list that is not settled may have taken some. */
+export interface Choice {
+  readonly listing: Listing;
+  readonly taken: readonly Option[];
+  readonly settled: boolean;
+  /** The options that the words leave open. */
+  readonly likely: readonly Option[];
+}
+
+export interface Progress {
+  readonly params: readonly Pickable[];
+  readonly input: PickInput;
+  readonly choices: readonly Choice[];
+}
+
+const entry = <T>(record: Readonly<Record<string, T>>, key: string): T | undefined =>
+  Object.hasOwn(record, key) ? record[key] : undefined;
+
+export const phrasesFor = ({ words }: PickInput, name: string): string[] => [entry(words, name) ?? []].flat();
+export const paramOf = (params: readonly Pickable[], field: string): Pickable | undefined =>
+  params.find(({ name }) => name === field.split('.')[0]);
+export const takenFor = ({ choices }: Progress, field: string): readonly Option[] =>
+  choices.find(({ listing }) => listing.field === field)?.taken ?? [];
+
+/** Options with one value, such as two of the same lamp in an order, are one choice. */
+const areOne = (options: readonly Option[]): boolean => new Set(options.map(({ value }) => value)).size === 1;
+
+/** Settles one field, or leaves it for a question. */
+export function choose(listing: Listing, progress: Progress): Choice {
+  const { field, options } = listing;
+  const { params, input, choices } = progress;
+  const param = paramOf(params, field);
+  const open = { listing, taken: [], settled: false, likely: [] };
+  if (!param || listing.ask) return open;
+  const isList = param.many === true && !param.pairedWith;
+  const earlier = choices.flatMap(({ taken }) => taken.flatMap(namesOf));
+  const given = [...params.map(({ name }) => name), ...earlier];
+  const place = Number(field.split('.')[1]);
+  const pair = param.pairedWith ? takenFor(progress, param.pairedWith)[place] : undefined;
+
+  const answer = entry(input.chosen, field);
+  if (answer !== undefined) {
+    const answers = [answer].flat();
+    if (Array.isArray(answer) !== isList || answers.length === 0 || answers.length > MAX_PICKED) return open;
+    return takeEach(
+      listing,
+      answers.map((each) => ({ fits: answered(each, listing, { given, pair }) })),
+    );
+  }
+  if (entry(input.words, param.name) === null) return open;
+  const phrases = param.pairedWith ? pairedPhrases(param, place, progress, given) : phrasesFor(input, param.name);
+  if (!phrases) return open;
+  const matches = phrases.map((words) => match(words, options, { given, pair }));
+  if (isList) return takeEach(listing, matches.length > 0 ? matches : [{ fits: options }]);
+  const fits = options.filter((option) => matches.every((found) => found.fits.includes(option)));
+  return takeEach(listing, [{ fits: narrowByContents(fits, input, given) }]);
+}
+
+/** An answer is an option's value. Only where the question could not list them all may it be an option's words. */
+function answered(answer: unknown, { options, more }: Listing, setting: Setting): readonly Option[] {
+  const exact = options.filter(({ value }) => value === answer);
+  if (exact.length > 0 || !more || typeof answer !== 'string' || answer.length > 200) return exact;
+  const { fits, telling } = match(answer, options, setting);
+  return telling ? fits : [];
+}
+
+/** Takes what each match clearly names. No option is taken twice. */
+function takeEach(listing: Listing, matches: readonly { fits: readonly Option[]; count?: number | 'all' }[]): Choice {
+  const taken: Option[] = [];
+  let settled = true;
+  for (const { fits, count } of matches) {
+    const free = fits.filter((option) => !taken.includes(option));
+    const isClear = count ? count === 'all' || count === fits.length : areOne(fits);
+    const wanted = count ? free : free.slice(0, 1);
+    if (isClear && wanted.length > 0 && taken.length + wanted.length <= MAX_PICKED) taken.push(...wanted);
+    else settled = false;
+  }
+  return { listing, taken, settled, likely: matches.flatMap(({ fits }) => fits) };
+}
+
+/** "Return the skateboard" names the order that holds one. Words that fit nothing are left for their own question. */
+function narrowByContents(options: readonly Option[], input: PickInput, given: readonly string[]): readonly Option[] {
+  if (options.length < 2) return options;
+  let left = options;
+  for (const name of Object.keys(input.words)) {
+    const heldBy = (option: Option): readonly Option[] => entry(option.holds ?? {}, name) ?? [];
+    for (const words of phrasesFor(input, name)) {
+      const fits = new Set(match(words, options.flatMap(heldBy), { given }).fits);
+      if (fits.size > 0) left = left.filter((option) => heldBy(option).some((part) => fits.has(part)));
+    }
+  }
+  return left;
+}
+
+/**
+ * The words for one place of a paired list, or nothing if it is unclear which they are. A follow-up may have put the
+ * other list in another order, so the place is found by what its words name.
+ */
+function pairedPhrases(param: Pickable, place: number, progress: Progress, given: string[]): string[] | undefined {
+  const { input } = progress;
+  const own = phrasesFor(input, param.name);
+  const taken = takenFor(progress, param.pairedWith ?? '');
+  if (
+    own.length === 0 ||
+    (own.length === 1 && taken.length === 1 && phrasesFor(input, param.pairedWith ?? '').length < 2)
+  ) {
+    return own;
+  }
+  const others = phrasesFor(input, param.pairedWith ?? '');
+  if (others.length !== own.length) return undefined;
+  const naming = others.map((words) => match(words, taken, { given }).fits.includes(taken[place] as Option));
+  const phrases = own.filter((_, index) => naming[index]);
+  return phrases.length === 1 ? phrases : undefined;
+}
