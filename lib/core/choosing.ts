@@ -1,4 +1,4 @@
-import { match, namesOf, type Option, type Setting } from './matching.ts';
+import { type Match, match, namesOf, type Option, type Setting } from './matching.ts';
 
 /** The most values that one list can hold. */
 export const MAX_PICKED = 50;
@@ -53,6 +53,12 @@ export const paramOf = (params: readonly Pickable[], field: string): Pickable | 
 export const takenFor = ({ choices }: Progress, field: string): readonly Option[] =>
   choices.find(({ listing }) => listing.field === field)?.taken ?? [];
 
+/** For `replacements.1`, the second of the items. */
+export function pairOf(field: string, progress: Progress): Option | undefined {
+  const other = paramOf(progress.params, field)?.pairedWith;
+  return other ? takenFor(progress, other)[Number(field.split('.')[1])] : undefined;
+}
+
 /** Options with one value, such as two of the same lamp in an order, are one choice. */
 const areOne = (options: readonly Option[]): boolean => new Set(options.map(({ value }) => value)).size === 1;
 
@@ -66,25 +72,31 @@ export function choose(listing: Listing, progress: Progress): Choice {
   const isList = param.many === true && !param.pairedWith;
   const earlier = choices.flatMap(({ taken }) => taken.flatMap(namesOf));
   const given = [...params.map(({ name }) => name), ...earlier];
-  const place = Number(field.split('.')[1]);
-  const pair = param.pairedWith ? takenFor(progress, param.pairedWith)[place] : undefined;
+  const pair = pairOf(field, progress);
 
   const answer = entry(input.chosen, field);
   if (answer !== undefined) {
     const answers = [answer].flat();
     if (Array.isArray(answer) !== isList || answers.length === 0 || answers.length > MAX_PICKED) return open;
-    return takeEach(
-      listing,
-      answers.map((each) => ({ fits: answered(each, listing, { given, pair }) })),
-    );
+    const matches = answers.map((each) => ({ fits: answered(each, listing, { given, pair }) }));
+    return takeEach(listing, matches);
   }
   if (entry(input.words, param.name) === null) return open;
-  const phrases = param.pairedWith ? pairedPhrases(param, place, progress, given) : phrasesFor(input, param.name);
+  const phrases = pair ? pairedPhrases(param, pair, progress, given) : phrasesFor(input, param.name);
   if (!phrases) return open;
-  const matches = phrases.map((words) => match(words, options, { given, pair }));
-  if (isList) return takeEach(listing, matches.length > 0 ? matches : [{ fits: options }]);
-  const fits = options.filter((option) => matches.every((found) => found.fits.includes(option)));
+  if (isList) {
+    const matches = (phrases.length > 0 ? phrases : ['']).map((words) => matchSome(words, options, given));
+    return takeEach(listing, matches);
+  }
+  const fits = phrases[0] === undefined ? options : match(phrases[0], options, { given, pair }).fits;
   return takeEach(listing, [{ fits: narrowByContents(fits, input, given) }]);
+}
+
+/** Of two lamps that are alike, "the lamp" is one. "The lamps" may be both, and so may no words at all. */
+function matchSome(words: string, options: readonly Option[], given: readonly string[]): Match<Option> {
+  const found = match(words, options, { given, isForList: true });
+  const isSingular = found.telling && !/[^s]s\b/i.test(words);
+  return { ...found, count: found.count ?? (isSingular ? undefined : 1) };
 }
 
 /** An answer is an option's value. Only where the question could not list them all may it be an option's words. */
@@ -116,7 +128,7 @@ function narrowByContents(options: readonly Option[], input: PickInput, given: r
   for (const name of Object.keys(input.words)) {
     const heldBy = (option: Option): readonly Option[] => entry(option.holds ?? {}, name) ?? [];
     for (const words of phrasesFor(input, name)) {
-      const fits = new Set(match(words, options.flatMap(heldBy), { given }).fits);
+      const fits = new Set(match(words, options.flatMap(heldBy), { given, isForList: true }).fits);
       if (fits.size > 0) left = left.filter((option) => heldBy(option).some((part) => fits.has(part)));
     }
   }
@@ -127,19 +139,13 @@ function narrowByContents(options: readonly Option[], input: PickInput, given: r
  * The words for one place of a paired list, or nothing if it is unclear which they are. A follow-up may have put the
  * other list in another order, so the place is found by what its words name.
  */
-function pairedPhrases(param: Pickable, place: number, progress: Progress, given: string[]): string[] | undefined {
-  const { input } = progress;
-  const own = phrasesFor(input, param.name);
-  const taken = takenFor(progress, param.pairedWith ?? '');
-  if (
-    own.length === 0 ||
-    (own.length === 1 && taken.length === 1 && phrasesFor(input, param.pairedWith ?? '').length < 2)
-  ) {
-    return own;
-  }
-  const others = phrasesFor(input, param.pairedWith ?? '');
-  if (others.length !== own.length) return undefined;
-  const naming = others.map((words) => match(words, taken, { given }).fits.includes(taken[place] as Option));
-  const phrases = own.filter((_, index) => naming[index]);
+function pairedPhrases(param: Pickable, pair: Option, progress: Progress, given: string[]): string[] | undefined {
+  const { name, pairedWith = '' } = param;
+  const [own, others] = [phrasesFor(progress.input, name), phrasesFor(progress.input, pairedWith)];
+  const taken = takenFor(progress, pairedWith);
+  if (own.length === 0 || Math.max(own.length, others.length, taken.length) === 1) return own;
+  if (own.length !== others.length) return undefined;
+  const namesPair = others.map((words) => match(words, taken, { given, isForList: true }).fits.includes(pair));
+  const phrases = own.filter((_, index) => namesPair[index]);
   return phrases.length === 1 ? phrases : undefined;
 }

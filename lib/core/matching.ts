@@ -6,7 +6,7 @@ export interface Option {
   readonly value: string;
   /** What a question shows. The requester's words are matched against it. */
   readonly label: string;
-  /** What else people call it, such as "original" for the card that paid. */
+  /** What else people call it, such as "original" for the card that paid. "Store credit" counts only when said whole. */
   readonly words?: readonly string[];
   /** What tells it from others of its kind, such as `{ color: 'blue', waterproof: 'no' }`. */
   readonly traits?: Readonly<Record<string, string>>;
@@ -23,6 +23,8 @@ export interface Setting {
   readonly given?: readonly string[];
   /** The option that this pick is paired with, which "the same" refers to. */
   readonly pair?: Option;
+  /** Whether the words may name several, as "the two lamps" does. */
+  readonly isForList?: boolean;
 }
 
 export interface Match<O extends Option> {
@@ -49,8 +51,11 @@ type Term = readonly string[];
 const withNumbers = (text: string): string[] =>
   wordsOf(text).flatMap((word) => [word, ...(word.match(/^[\d.]+(?=\D+$)|(?<=\D)\d{4,}$/) ?? [])]);
 
-function profileOf(option: Option): Profile {
-  const parts = Object.values(option.holds ?? {}).flatMap((held) => held.map(profileOf));
+/** A label that says "waterproof: no" or "not waterproof" must not match "waterproof". */
+const DENIED = /\p{L}+(?: \p{L}+)?: (?:no|none)\b|\b(?:not|non)[ -]\p{L}+/giu;
+
+function profileOf(option: Option, said: readonly string[]): Profile {
+  const parts = Object.values(option.holds ?? {}).flatMap((held) => held.map((part) => profileOf(part, said)));
   const traits = Object.entries(option.traits ?? {}).map(([name, value]) => ({
     name,
     about: wordsOf(name),
@@ -58,20 +63,27 @@ function profileOf(option: Option): Profile {
     lacking: /^(?:no|not|non|none)\b/i.test(value),
   }));
   // A label repeats its traits and its parts, and those don't name the option itself.
-  const repeated = new Set([...traits.flatMap(({ values }) => values), ...parts.flatMap(({ names }) => names)]);
-  const label = withNumbers(option.label).filter((word) => !repeated.has(word));
-  const names = [...label, ...[option.value, ...(option.words ?? [])].flatMap(withNumbers)];
+  const repeated = new Set([
+    ...traits.flatMap(({ about, values, lacking }) => (lacking ? [...about, ...values] : values)),
+    ...parts.flatMap(({ names }) => names),
+  ]);
+  const label = withNumbers(option.label.replace(DENIED, '')).filter((word) => !repeated.has(word));
+  const aliases = (option.words ?? [])
+    .map(wordsOf)
+    .filter((alias) => alias.length === 1 || alias.every((word) => said.includes(word)));
+  const names = [...label, ...withNumbers(option.value), ...aliases.flat()];
   const had = traits.flatMap(({ about, values, lacking }) => (lacking ? [] : [...about, ...values]));
   return { option, names, traits, parts, all: new Set([...names, ...had]) };
 }
 
-/** One letter added, dropped, changed or swapped. Not at either end, where it makes another word: table, tablet. */
+/** A letter added, dropped or swapped, or a wrong vowel. Other slips make other words: table, tablet; sneaker, speaker. */
 function isTypo(typed: string, word: string): boolean {
   if (typed.length < 5 || /\d/.test(typed + word) || typed.startsWith(word) || word.startsWith(typed)) return false;
   const at = [...typed].findIndex((letter, index) => letter !== word[index]);
   const [a, b] = [typed.slice(at), word.slice(at)];
+  const isVowelSlip = /^[aeiou]{2}$/.test(`${a[0]}${b[0]}`) && a.slice(1) === b.slice(1);
   const swapped = `${a[1]}${a[0]}${a.slice(2)}`;
-  return at > 0 && (a.slice(1) === b || a === b.slice(1) || a.slice(1) === b.slice(1) || swapped === b);
+  return at > 0 && (a.slice(1) === b || a === b.slice(1) || isVowelSlip || swapped === b);
 }
 
 /** "Shelf" is part of "bookshelf". */
@@ -91,7 +103,7 @@ function termReader(profiles: readonly Profile[], given: readonly string[]): (wo
 
   const termsOf = (typed: string): Term[] => {
     const exact = exactly(typed);
-    if (isFiller(typed) && typed !== 'a') return [];
+    if (isFiller(typed)) return [];
     if (exact.length === 0 && nothingNew.has(stem(typed))) return [];
     const term = [...exact, ...names.filter((name) => isPart(typed, name))];
     if (term.length > 0) return [term];
@@ -128,15 +140,18 @@ function endsIn({ label, value }: Option, digits: string): boolean {
   return (numbers.length > 0 ? numbers : [value]).some((number) => number.endsWith(digits));
 }
 
-/** "The same size" keeps that trait of the pair. "The same" alone keeps each trait for which no value is given. */
-function keepSame(fits: Profile[], profiles: Profile[], terms: Term[], unwanted: Term[], pair: Option): Profile[] {
-  const traits = profiles.flatMap((profile) => profile.traits);
-  const changed = traits.filter(
-    ({ about, values }) =>
-      terms.some((term) => among(term, values)) || unwanted.some((t) => among(t, [...about, ...values])),
-  );
-  const kept = Object.entries(pair.traits ?? {}).filter(([name]) => !changed.some((trait) => trait.name === name));
-  return fits.filter(({ option }) => kept.every(([name, value]) => option.traits?.[name] === value));
+/** "The same size" keeps that trait of the pair. "The same" alone keeps each trait that the words don't change. */
+function keepSame(fits: Profile[], pair: Profile, same: readonly string[], changed: ReadonlySet<string>): Profile[] {
+  const named = same.map((next) => pair.traits.filter(({ about, values }) => [...about, ...values].includes(next)));
+  const others = pair.traits.filter(({ name }) => !changed.has(name));
+  const kept = named.flatMap((traits) => (traits.length > 0 ? traits : others));
+  return fits.filter(({ option }) => kept.every(({ name }) => option.traits?.[name] === pair.option.traits?.[name]));
+}
+
+/** "Not the electric kettle" rules out what has that name, if anything has, and not each kettle that is electric. */
+function ruledOut(profiles: readonly Profile[], clause: readonly Term[]): Profile[] {
+  const named = profiles.filter(({ names }) => clause.every((term) => among(term, names)));
+  return named.length > 0 ? named : profiles.filter((profile) => covers(profile, clause));
 }
 
 function keepExtreme(fits: Profile[], { of, sign, ofTwo }: NonNullable<Phrase['extreme']>, pair?: Option): Profile[] {
@@ -153,37 +168,51 @@ function keepExtreme(fits: Profile[], { of, sign, ofTwo }: NonNullable<Phrase['e
  * name something that is not on offer, so then nothing fits.
  */
 export function match<O extends Option>(words: string, options: readonly O[], setting: Setting = {}): Match<O> {
-  const { given = [], pair } = setting;
+  const { given = [], pair, isForList } = setting;
   const exact = options.filter(({ value, label }) => [value, label].includes(words.trim()));
   if (exact.length > 0) return { fits: exact, telling: true };
 
-  const phrase = readPhrase(words);
+  const phrase = readPhrase(words, isForList);
   const { ending, extreme, same, count } = phrase;
-  const profiles = options.map(profileOf);
+  const said = wordsOf(words);
+  const profiles = options.map((option) => profileOf(option, said));
   const read = termReader(profiles, given);
-  const wanted = phrase.wanted.map(read);
-  const unwanted = phrase.unwanted.filter((clause) => clause.length > 0).map(read);
-  const terms = wanted.flat();
+  // With nothing to be the same as, "same" is a word like any other.
+  const wanted = [...phrase.wanted, same.length > 0 && !pair ? ['same'] : []].map(read);
+  const unwanted = phrase.unwanted.map(read);
+  const [terms, denied] = [wanted.flat(), unwanted.flat()];
   const telling = terms.length + unwanted.length > 0 || ending !== undefined || extreme !== undefined;
-  if (unwanted.flat().some((term) => term.length === 0)) return { fits: [], telling };
+  if (denied.some((term) => term.length === 0)) return { fits: [], telling };
 
+  const excluded = new Set(unwanted.flatMap((clause) => ruledOut(profiles, clause)));
   let fits = profiles.filter(
     (profile) =>
+      !excluded.has(profile) &&
       wanted.every((clause) => covers(profile, clause)) &&
-      !unwanted.some((clause) => covers(profile, clause)) &&
       (ending === undefined || endsIn(profile.option, ending)),
   );
-  // "The laptop" is not the bag that has a laptop compartment.
-  const named = fits.filter((profile) => profile.parts.length > 0 || isNamed(profile, terms));
-  if (terms.length > 0 && !pair && (named.length > 0 || !phrase.pronoun)) fits = named;
-  if (same && pair) fits = extreme ? [] : keepSame(fits, profiles, terms, unwanted.flat(), pair);
+  if (pair) {
+    const traits = profiles.flatMap((profile) => profile.traits);
+    const valued = [...terms, ...denied].map((term) => traits.filter(({ values }) => among(term, values)));
+    // "Medium" could be the size or the firmness, and "the same, but cheapest" could be anything.
+    const isAmbiguous = valued.some((found) => found.some(({ name }) => name !== found[0]?.name));
+    if (isAmbiguous || (extreme && same.length > 0)) return { fits: [], telling };
+    const dropped = traits.filter(({ about }) => denied.some((term) => among(term, about)));
+    const changed = new Set([...valued.flat(), ...dropped].map(({ name }) => name));
+    fits = keepSame(fits, profileOf(pair, said), same, changed);
+  } else if (terms.length > 0) {
+    // "The laptop" is not the bag that has a laptop compartment, but "the laptop one" may be.
+    const named = fits.filter((profile) => profile.parts.length > 0 || isNamed(profile, terms));
+    if (named.length > 0 || !phrase.pronoun) fits = named;
+  }
   if (extreme) fits = keepExtreme(fits, extreme, pair);
   return { fits: fits.map(({ option }) => option as O), telling, count };
 }
 
 /** Orders options by how many of the words they have, for a list that is too long to show whole. */
 export function likeliestFirst<O extends Option>(words: readonly string[], options: readonly O[]): O[] {
-  const profiles = options.map(profileOf);
+  const said = words.flatMap(wordsOf);
+  const profiles = options.map((option) => profileOf(option, said));
   const terms = words.flatMap((text) => readPhrase(text).wanted).flatMap(termReader(profiles, []));
   const score = (profile: Profile): number =>
     terms.filter((term) => [profile, ...profile.parts].some((each) => has(each, term))).length;
@@ -194,4 +223,4 @@ export function likeliestFirst<O extends Option>(words: readonly string[], optio
 }
 
 /** The words that name an option, apart from its traits and what it holds. */
-export const namesOf = (option: Option): readonly string[] => profileOf(option).names;
+export const namesOf = (option: Option): readonly string[] => profileOf(option, []).names;

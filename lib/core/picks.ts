@@ -1,4 +1,13 @@
-import { type Choice, choose, MAX_PICKED, type Pickable, type PickInput, paramOf, takenFor } from './choosing.ts';
+import {
+  type Choice,
+  choose,
+  MAX_PICKED,
+  type Pickable,
+  type PickInput,
+  type Progress,
+  pairOf,
+  paramOf,
+} from './choosing.ts';
 import { match, type Option } from './matching.ts';
 import { bytesOf, chooseAndCut, MAX_SHORTLIST_BYTES, type Shortlist } from './shortlist.ts';
 
@@ -53,12 +62,8 @@ export function startPicks(params: readonly Pickable[], input: PickInput): PickS
     choices.push(choice);
     if (bytesOf(shortlist()) > MAX_SHORTLIST_BYTES) throw new Error(`The options for ${field} are too long to store.`);
     const left = [...options];
-    return choice.taken.flatMap(({ value }) =>
-      left.splice(
-        left.findIndex((option) => option.value === value),
-        1,
-      ),
-    );
+    const indexOf = ({ value }: Option): number => left.findIndex((option) => option.value === value);
+    return choice.taken.flatMap((taken) => left.splice(indexOf(taken), 1));
   }
 
   function pickParam(name: string, offer: Offer): Option | Option[] | undefined {
@@ -118,6 +123,18 @@ export type Settlement =
   /** The lookup ended without picking this parameter: it declined, or it has a fault. */
   | { readonly kind: 'not_picked'; readonly name: string };
 
+function fieldFor({ listing: { field, options, more } }: Choice, param: Pickable, progress: Progress): PickField {
+  const pair = pairOf(field, progress);
+  const description = pair ? `For ${pair.label}` : param.schema.description;
+  const list = { type: 'array', items: { type: 'string' }, minItems: 1, maxItems: MAX_PICKED } as const;
+  return {
+    name: field,
+    schema: { ...(param.many && !pair ? list : { type: 'string' }), ...(description && { description }) },
+    options: options.map(({ value, label }) => ({ value, label })),
+    ...(more && { more }),
+  };
+}
+
 /** Redoes a lookup's picks from its shortlist. Every value that it gives is an option there. */
 export function settlePicks(params: readonly Pickable[], input: PickInput, shortlist: Shortlist): Settlement {
   const choices: Choice[] = [];
@@ -131,30 +148,18 @@ export function settlePicks(params: readonly Pickable[], input: PickInput, short
   const fields: PickField[] = [];
   for (const param of params) {
     const own = choices.filter(({ listing }) => paramOf(params, listing.field) === param);
-    const isList = param.many && !param.pairedWith;
+    const open = own.filter(({ settled }) => !settled);
+    fields.push(...open.map((choice) => fieldFor(choice, param, progress)));
     for (const { listing, taken, settled } of own) {
-      const { field, options, more } = listing;
-      const value = isList ? taken.map((option) => option.value) : taken[0]?.value;
-      if (value?.length) values[field] = value;
+      const value = param.many && !param.pairedWith ? taken.map((option) => option.value) : taken[0]?.value;
       // A field that was asked stays a question until it is answered.
-      chosen[field] = settled ? value : null;
-      if (settled) continue;
-      const pair = param.pairedWith && takenFor(progress, param.pairedWith)[Number(field.split('.')[1])];
-      const description = pair ? `For ${pair.label}` : param.schema.description;
-      const list = { type: 'array', items: { type: 'string' }, minItems: 1, maxItems: MAX_PICKED } as const;
-      const schema = { ...(isList ? list : { type: 'string' as const }), ...(description && { description }) };
-      fields.push({
-        name: field,
-        schema,
-        options: options.map(({ value, label }) => ({ value, label })),
-        ...(more && { more }),
-      });
+      chosen[listing.field] = settled ? value : null;
+      if (value?.length && (!param.pairedWith || open.length > 0)) values[listing.field] = value;
     }
-    if (!param.pairedWith || own.length === 0) continue;
-    const places = takenFor(progress, param.pairedWith).map((_, place) => `${param.name}.${place}`);
-    if (!places.every((place) => Object.hasOwn(values, place))) continue;
-    values[param.name] = places.map((place) => values[place] as string);
-    for (const place of places) delete values[place];
+    // A paired list is shown place by place until all of it is settled.
+    if (param.pairedWith && own.length > 0 && open.length === 0) {
+      values[param.name] = own.flatMap(({ taken }) => taken.map(({ value }) => value));
+    }
   }
   if (fields.length > 0) return { kind: 'ask', values, fields, kept: { words: input.words, chosen } };
   const missing = params.find(({ name }) => !Object.hasOwn(values, name));
@@ -205,10 +210,10 @@ export function readPickReply(
     const number = /^\s*(?:(?:number|option|no\.?) ?|#)?(\d{1,2})[.)]?\s*$/i.exec(words)?.[1];
     const numbered = options[Number(number) - 1];
     if (numbered) return [numbered.value];
-    const { fits, telling, count } = match(words, options, { given: [field.name] });
+    const { fits, telling, count } = match(words, options, { given: [field.name], isForList: isList });
     const values = fits.map(({ value }) => value);
-    if (isList && count)
-      return !more && fits.length > 0 && (count === 'all' || count === fits.length) ? values : undefined;
+    const isWhole = !more && fits.length > 0 && (count === 'all' || count === fits.length);
+    if (isList && count) return isWhole ? values : undefined;
     if (!telling) return undefined;
     // An option that is not listed may fit as well, so the words go to the lookup, which has them all.
     if (more) return values.length > 0 || /\d{4}/.test(words) ? [words.trim()] : undefined;
