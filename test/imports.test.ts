@@ -16,6 +16,7 @@ const BELOW = {
   lambdas: ['steps', 'intake', 'verifier'],
   infra: ['steps', 'intake', 'verifier'],
   local: ['infra'],
+  pages: ['core'],
   cli: ['local', 'eval'],
 };
 const PURE = ['core', 'catalog', 'proof', 'steps'];

@@ -1,8 +1,8 @@
 import { beforeAll, expect, it } from 'vitest';
-import { BOX_HEIGHT, layOut } from '../../lib/local/playground/page/graph-layout.ts';
-import { fewerBranches, shapeOf } from '../../lib/local/playground/page/graph-shape.ts';
 import { synthesize } from '../../lib/local/synthesize.ts';
 import { LocalTemplate } from '../../lib/local/template.ts';
+import { BOX_HEIGHT, layOut } from '../../lib/pages/playground/graph-layout.ts';
+import { fewerBranches, shapeOf } from '../../lib/pages/playground/graph-shape.ts';
 
 let definition: object;
 beforeAll(async () => {

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { own } from '../../core/manifest.ts';
 import { IS_SOURCE, ownFile } from '../../package-root.ts';
 
-export const PAGE_SOURCE = 'lib/local/playground/page';
+export const PAGE_SOURCE = 'lib/pages';
 
 const FILES: Record<string, { readonly name: string; readonly type: string }> = {
   '/': { name: 'index.html', type: 'text/html; charset=utf-8' },
@@ -15,7 +15,7 @@ const FILES: Record<string, { readonly name: string; readonly type: string }> = 
 /** The page's files, by name. The package ships these prebuilt. */
 export async function bundlePage(): Promise<Map<string, string>> {
   const { build } = await import('esbuild');
-  const sources = ['index.html', 'icon.svg', 'main.tsx', 'styles/main.css'];
+  const sources = ['playground/index.html', 'playground/main.tsx', 'shared/icon.svg', 'shared/styles/main.css'];
   const { outputFiles } = await build({
     entryPoints: sources.map((name) => ownFile(`${PAGE_SOURCE}/${name}`)),
     entryNames: '[name]',

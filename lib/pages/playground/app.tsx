@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CatalogView, Overview } from '../views.ts';
+import type { CatalogView, Overview } from '../../local/playground/views.ts';
+import { POLL_MS, usePolled } from '../shared/hooks.ts';
 import { type CallerDraft, sampleDraft } from './caller.ts';
 import { CallerFields } from './caller-fields.tsx';
 import { Composer } from './composer.tsx';
-import { POLL_MS, usePolled } from './hooks.ts';
 import { Inbox } from './inbox.tsx';
 import { Permissions } from './permissions.tsx';
 import { Recent } from './recent.tsx';

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Run } from '../../stack.ts';
-import type { CatalogView } from '../views.ts';
-import { Checks } from './checks.tsx';
+import type { CatalogView } from '../../local/playground/views.ts';
+import type { Run } from '../../local/stack.ts';
+import { Checks } from '../shared/checks.tsx';
+import { Clipped, ERASED, StatusBadge, TONES } from '../shared/parts.tsx';
+import { Effect, Proposal } from '../shared/proposal.tsx';
 import { Graph } from './graph.tsx';
 import { InputForm } from './input-form.tsx';
-import { Clipped, ERASED, StatusBadge, TONES } from './parts.tsx';
-import { Effect, Proposal } from './proposal.tsx';
 
 interface Props {
   readonly catalog: CatalogView;

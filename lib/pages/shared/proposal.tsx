@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { RequestEntries } from '../../../core/entries.ts';
-import type { ToolCall, Values } from '../../../core/request.ts';
+import type { RequestEntries } from '../../core/entries.ts';
+import type { ToolCall, Values } from '../../core/request.ts';
 import { ERASED, ValueList } from './parts.tsx';
 
 interface Props {

@@ -1,8 +1,8 @@
 import type { TargetedSubmitEvent, VNode } from 'preact';
-import type { Run } from '../../stack.ts';
-import { FieldControl, valueIn } from './field-control.tsx';
-import { useTask } from './hooks.ts';
-import { Failure } from './parts.tsx';
+import type { Run } from '../../local/stack.ts';
+import { FieldControl, valueIn } from '../shared/field-control.tsx';
+import { useTask } from '../shared/hooks.ts';
+import { Failure } from '../shared/parts.tsx';
 import { sendInput } from './server.ts';
 
 interface Props {

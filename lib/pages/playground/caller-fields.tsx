@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { CatalogView } from '../views.ts';
+import type { CatalogView } from '../../local/playground/views.ts';
 import type { CallerDraft } from './caller.ts';
 
 interface Props {

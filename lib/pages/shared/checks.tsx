@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Entry } from '../../../core/entries.ts';
-import { CHECKS, type Check, type Decision, statusOf } from '../../../core/outcome.ts';
+import type { Entry } from '../../core/entries.ts';
+import { CHECKS, type Check, type Decision, statusOf } from '../../core/outcome.ts';
 import { ERASED, TONES } from './parts.tsx';
 
 const MEANINGS: Record<Check, string> = {

@@ -1,9 +1,9 @@
 import type { StateMachineDefinition } from 'aws-local-stepfunctions';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { Scrolling, type Tone } from '../shared/parts.tsx';
 import { BOX_HEIGHT, layOut } from './graph-layout.ts';
 import { fewerBranches, shapeOf } from './graph-shape.ts';
-import { Scrolling, type Tone } from './parts.tsx';
 
 const MAX_BRANCHES = 7;
 

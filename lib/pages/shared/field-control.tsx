@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Scalar, ValueSchema } from '../../../core/manifest.ts';
-import type { Field } from '../../../core/outcome.ts';
+import type { Scalar, ValueSchema } from '../../core/manifest.ts';
+import type { Field } from '../../core/outcome.ts';
 
 function choicesOf(schema: ValueSchema): readonly Scalar[] {
   if (schema.type === 'boolean') return [true, false];

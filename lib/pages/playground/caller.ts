@@ -1,6 +1,6 @@
-import type { Values } from '../../../core/request.ts';
-import type { Asker } from '../../stack.ts';
-import type { CatalogView } from '../views.ts';
+import type { Values } from '../../core/request.ts';
+import type { CatalogView } from '../../local/playground/views.ts';
+import type { Asker } from '../../local/stack.ts';
 
 /** The caller as the form holds it. */
 export interface CallerDraft {

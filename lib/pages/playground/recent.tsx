@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { RequestSummary } from '../views.ts';
-import { ERASED, StatusBadge } from './parts.tsx';
+import type { RequestSummary } from '../../local/playground/views.ts';
+import { ERASED, StatusBadge } from '../shared/parts.tsx';
 
 interface Props {
   readonly requests: readonly RequestSummary[];

@@ -1,10 +1,10 @@
 import type * as z from 'zod';
-import type { Outcome } from '../../../core/outcome.ts';
-import type { Values } from '../../../core/request.ts';
-import type * as schemas from '../../../intake/http/schemas.ts';
-import type { Asker, Run } from '../../stack.ts';
-import type { TokenClaims } from '../../tokens.ts';
-import type { CatalogView, Overview } from '../views.ts';
+import type { Outcome } from '../../core/outcome.ts';
+import type { Values } from '../../core/request.ts';
+import type * as schemas from '../../intake/http/schemas.ts';
+import type { CatalogView, Overview } from '../../local/playground/views.ts';
+import type { Asker, Run } from '../../local/stack.ts';
+import type { TokenClaims } from '../../local/tokens.ts';
 
 export type Approval = z.infer<typeof schemas.Approval>;
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Status } from '../../../core/outcome.ts';
-import type { Values } from '../../../core/request.ts';
+import type { Status } from '../../core/outcome.ts';
+import type { Values } from '../../core/request.ts';
 
 /** The style sheet has a colour for each. */
 export type Tone = 'good' | 'waiting' | 'bad' | 'plain';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import type { Manifest } from '../../../core/manifest.ts';
-import type { TokenClaims } from '../../tokens.ts';
+import type { Manifest } from '../../core/manifest.ts';
+import type { TokenClaims } from '../../local/tokens.ts';
+import { usePolled, useTask } from '../shared/hooks.ts';
+import { Clipped, Failure, ValueList } from '../shared/parts.tsx';
 import type { CallerDraft } from './caller.ts';
-import { usePolled, useTask } from './hooks.ts';
-import { Clipped, Failure, ValueList } from './parts.tsx';
 import { type Approval, answerApproval, readApprovals } from './server.ts';
 
 interface Waiting {

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { ActionManifest, Manifest } from '../../../core/manifest.ts';
-import type { Overview } from '../views.ts';
-import { Scrolling } from './parts.tsx';
+import type { ActionManifest, Manifest } from '../../core/manifest.ts';
+import type { Overview } from '../../local/playground/views.ts';
+import { Scrolling } from '../shared/parts.tsx';
 
 interface Props {
   readonly manifest: Manifest;

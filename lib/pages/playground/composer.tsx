@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { type Manifest, permittedActions } from '../../../core/manifest.ts';
+import { type Manifest, permittedActions } from '../../core/manifest.ts';
+import { useTask } from '../shared/hooks.ts';
+import { Failure } from '../shared/parts.tsx';
 import { askerOf, type CallerDraft } from './caller.ts';
-import { useTask } from './hooks.ts';
-import { Failure } from './parts.tsx';
 import { sendRequest } from './server.ts';
 
 const ACTION_EXAMPLES = 4;
