@@ -6,7 +6,7 @@ import { connectBasics, connectReleases } from '../lib/store/services.ts';
 
 /** Makes the handler of one action's function. */
 export function wrap(action: Action, contract: string): Handler {
-  const { mode, verboseHistory } = settings;
+  const { mode, verboseHistory, catalogVersion } = settings;
   const services = { ...connectBasics(settings), releases: connectReleases(settings), mode, verboseHistory };
-  return runAction.bind(null, { ...services, action, contract, bindings: readBindings() });
+  return runAction.bind(null, { ...services, action, contract, catalogVersion, bindings: readBindings() });
 }

@@ -20,6 +20,8 @@ export interface Settings
   /** Anything but `live` runs nothing. */
   readonly mode: Mode;
   readonly verboseHistory: boolean;
+  /** The deployed version, which may be newer than the one that decided a request. */
+  readonly catalogVersion: string;
   readonly modelId: string;
   readonly eventsQueue: string;
   readonly approvalsTopic: string;
@@ -45,6 +47,7 @@ export const VARIABLES: { readonly [Name in keyof Settings]: Variable<Settings[N
   retentionSeconds: { name: 'RETENTION_SECONDS', json: true },
   mode: { name: 'MODE' },
   verboseHistory: { name: 'VERBOSE_HISTORY', json: true },
+  catalogVersion: { name: 'CATALOG_VERSION' },
   modelId: { name: 'MODEL_ID' },
   eventsQueue: { name: 'EVENTS_QUEUE' },
   approvalsTopic: { name: 'APPROVALS_TOPIC' },

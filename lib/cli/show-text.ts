@@ -41,8 +41,9 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
     ];
   },
   hold: ({ record }) => [`asked ${record.by} to approve, by ${record.expiresAt}`],
-  approval: ({ record }) => [
+  approval: ({ record, content }) => [
     `${record.approved ? 'approved' : 'denied'} by ${record.approver?.subject ?? 'the requester'}`,
+    content?.note,
   ],
   claim: () => ['the action started'],
   result: ({ record, content }) => [

@@ -1,16 +1,12 @@
 import { styleText } from 'node:util';
 import { SingleBar } from 'cli-progress';
 import { whyUnknownRole } from '../catalog/mistakes.ts';
+import { visible } from '../core/visible.ts';
 import type { LogSink } from '../local/functions.ts';
-
-// Control characters can move the cursor or retitle the window, and direction marks can reorder a line.
-const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
-
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Anyone's text as one harmless line. */
 export function plain(text: string): string {
-  return text.replace(/[\r\n\t]+/g, ' ').replace(UNSAFE, escaped);
+  return visible(text.replace(/[\r\n\t]+/g, ' '));
 }
 
 export function print(line = ''): void {
@@ -18,7 +14,7 @@ export function print(line = ''): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value).replace(UNSAFE, escaped));
+  print(visible(JSON.stringify(value)));
 }
 
 /** Notes and errors go to standard error, which keeps standard output clean for `--json`. */

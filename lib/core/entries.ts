@@ -60,7 +60,7 @@ export interface Slots {
       /** Absent when the requester confirmed. */
       approver?: Pick<Caller, 'issuer' | 'subject' | 'roles'>;
     };
-    content: null;
+    content: { note: string } | null;
   };
   claim: { record: { release: string }; content: null };
   /** A handler that failed before any effect leaves no content. */

@@ -44,6 +44,7 @@ export class ActionFunction extends CatalogFunction {
       files: { 'index.js': code },
     });
     core.grantLoadRelease(this);
+    this.set('catalogVersion', core.manifest.version);
     core.ledger.grant(this, {
       action: id,
       read: ['request', 'decision', 'approval', 'delivered'],

@@ -68,7 +68,7 @@ export class ActionSelector extends Construct {
     this.approvalsTopic = new Topic(this, 'Approvals', { enforceSSL: true, masterKey: props.encryptionKey });
     const actions = createActionFunctions(core);
     const machine = new Machine(core, {
-      releaseId: publishRelease(core),
+      releaseId: publishRelease(core, actions.values()),
       steps: createSteps(core, this.approvalsTopic),
       actions,
     });

@@ -52,7 +52,7 @@ export function checkFitsStack(manifest: Manifest): void {
 }
 
 /** Signs and publishes the release at deploy, and gives its id. */
-export function publishRelease(core: Core): string {
+export function publishRelease(core: Core, actions: Iterable<SelectorFunction>): string {
   const { scope, manifest, options, signingKey } = core;
   const publisher = core.createFunction(scope, 'Publisher', 'publisher', {
     description: 'Signs and publishes a release',
@@ -73,6 +73,8 @@ export function publishRelease(core: Core): string {
       ValiditySeconds: String(options.releaseValidity.toSeconds()),
     },
   });
+  // A release that can't be published must leave every action's code as it was.
+  for (const { lambda } of actions) lambda.node.defaultChild?.node.addDependency(resource);
   return resource.getAttString('ReleaseId');
 }
 

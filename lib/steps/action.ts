@@ -12,6 +12,7 @@ const MAX_RESULT_BYTES = 100_000;
 export interface ActionServices extends StepServices, Pick<Deployed, 'contract' | 'bindings'> {
   readonly releases: Releases;
   readonly action: Action;
+  readonly catalogVersion: string;
 }
 
 interface Claimed {
@@ -43,7 +44,8 @@ async function claim(services: ActionServices, requestId: string): Promise<Claim
   if (permitOf(entries)?.approval && !entries.approval) return;
 
   const { release } = decision.record;
-  const trusted = await releases.load(release, { upToDate: action.effect !== 'read' || action.approval !== undefined });
+  const upToDate = action.effect !== 'read' || action.approval !== undefined;
+  const trusted = await releases.load(release, { upToDate, deployedVersion: services.catalogVersion });
   const deployed = { action: action.id, contract, bindings, mode };
   const refusal = refusalBeforeEffect({ ...entries, decision }, trusted, deployed, ledger.now());
   if (refusal) {

@@ -28,6 +28,7 @@ const REASON_OF_ERROR = {
   NotClaimed: 'dependency_error',
   ActionError: 'action_error',
   ApprovalDenied: 'approval_denied',
+  ActionChanged: 'registry_mismatch',
   'States.Timeout': 'timed_out',
   'Sandbox.Timedout': 'timed_out',
 } as const satisfies Record<string, Reason>;

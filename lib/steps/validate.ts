@@ -1,12 +1,13 @@
+import { contractOf } from '../core/contract.ts';
 import { decide } from '../core/decide.ts';
 import { contentOf, verdictOf } from '../core/entries.ts';
-import { NO_ACTION } from '../core/manifest.ts';
+import { NO_ACTION, own } from '../core/manifest.ts';
 import { type Decision, refuse, statusOf } from '../core/outcome.ts';
 import { type Circumstances, circumstancesOf, type TrustedRelease } from '../core/release.ts';
 import type { Request } from '../core/request.ts';
 import { DECODE_FAILED, type Proposal } from '../core/request.ts';
 import type { Releases } from '../store/releases.ts';
-import { ifVerbose, type PinnedInput, type StepServices } from './step.ts';
+import { ifVerbose, type PinnedInput, type StepErrorName, type StepServices } from './step.ts';
 
 export interface ValidateServices extends StepServices {
   readonly releases: Releases;
@@ -33,6 +34,10 @@ export async function validate(services: ValidateServices, { requestId, release 
   const { allowed, action, version } = entry.record ?? {};
   const reason = entry.void ?? entry.record.reason;
   log.info('decision', { requestId, action, reason });
+  // A run that was started afresh after a deploy may have lost the action's state, or the wait for its approval.
+  if (entry.record?.allowed && (await hasChangedSince(releases, entry.record, release))) {
+    return { requestId, route: NO_ACTION, action, error: { Error: 'ActionChanged' satisfies StepErrorName } };
+  }
   return {
     requestId,
     roles: request.caller.roles,
@@ -43,6 +48,20 @@ export async function validate(services: ValidateServices, { requestId, release 
     reason,
     ...ifVerbose(services, { params: entry.content?.params }),
   };
+}
+
+async function hasChangedSince(
+  releases: Releases,
+  decided: { action: string; release: string },
+  release: string,
+): Promise<boolean> {
+  if (decided.release === release) return false;
+  const [then, now] = await Promise.all(
+    [decided.release, release].map(async (id) =>
+      own((await releases.load(id))?.manifest.actions ?? {}, decided.action),
+    ),
+  );
+  return !then || !now || contractOf(then) !== contractOf(now);
 }
 
 /** What Validate would read from the ledger and the clock. */

@@ -26,6 +26,13 @@ export class CatalogUnreachable extends Error {
   override readonly name: string = 'CatalogUnreachable';
 }
 
+interface LoadOptions {
+  /** Rereads the revocations even inside the freshness window. */
+  readonly upToDate?: boolean;
+  /** What is revoked in this version counts too, since it is this version's code that would run. */
+  readonly deployedVersion?: string;
+}
+
 /** Loads releases, and trusts what it read for no longer than the catalog's freshness window. */
 export class Releases {
   readonly #cache = new Map<string, { readonly trusted: TrustedRelease; readonly staleAt: number }>();
@@ -37,21 +44,29 @@ export class Releases {
     readonly now: () => number = () => Date.now(),
   ) {}
 
-  /** Gives nothing if the release can't be trusted. `upToDate` rereads the revocations even inside the window. */
-  async load(id: string, { upToDate = false } = {}): Promise<TrustedRelease | undefined> {
-    const startedAt = this.now();
-    const cached = this.#cache.get(id);
+  /** Gives nothing if the release can't be trusted. */
+  async load(id: string, { upToDate, deployedVersion }: LoadOptions = {}): Promise<TrustedRelease | undefined> {
     try {
-      if (cached && startedAt < cached.staleAt) {
-        return upToDate ? await this.#withRevocations(cached.trusted) : cached.trusted;
-      }
-      const trusted = await this.#verify(id, cached?.trusted.manifest);
-      if (trusted) this.#cache.set(id, { trusted, staleAt: startedAt + trusted.manifest.freshnessSeconds * 1000 });
-      return trusted;
+      const trusted = await this.#recent(id, upToDate);
+      if (!trusted || !deployedVersion || deployedVersion === trusted.release.version) return trusted;
+      const [then, now] = [trusted.revoked, revokedAfter(await this.store.revocations(deployedVersion))];
+      return {
+        ...trusted,
+        revoked: { version: then.version || now.version, actions: [...then.actions, ...now.actions] },
+      };
     } catch (cause) {
       if (cause instanceof SyntaxError) return undefined;
       throw new CatalogUnreachable(`The catalog could not be read: ${cause}`, { cause });
     }
+  }
+
+  async #recent(id: string, upToDate = false): Promise<TrustedRelease | undefined> {
+    const startedAt = this.now();
+    const cached = this.#cache.get(id);
+    if (cached && startedAt < cached.staleAt) return upToDate ? this.#withRevocations(cached.trusted) : cached.trusted;
+    const trusted = await this.#verify(id, cached?.trusted.manifest);
+    if (trusted) this.#cache.set(id, { trusted, staleAt: startedAt + trusted.manifest.freshnessSeconds * 1000 });
+    return trusted;
   }
 
   async #verify(id: string, knownManifest?: Manifest): Promise<TrustedRelease | undefined> {

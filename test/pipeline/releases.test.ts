@@ -142,9 +142,45 @@ describe('a deploy during a wait', () => {
     expect(end).toEqual({ reason: 'registry_mismatch', effects: 0 });
   });
 
+  it.each([
+    ['the action', '2.0.0', 'approved', { reason: 'catalog_revoked', effects: 0 }],
+    ['everything', '3.0.0', undefined, { reason: 'catalog_revoked', effects: 0 }],
+    ['another action', '4.0.0', 'once', { reason: 'ok', effects: 1 }],
+  ])('of a version in which %s is then revoked', async (_, version, action, expected) => {
+    await store.addRevocation({ change: 'revoke', version, action, at: new Date().toISOString(), by: 'a test' });
+    expect(await redeployed({ CATALOG_VERSION: version }, endAfterWait)).toEqual(expected);
+  });
+
+  it.each([
+    ['adds an example', (action) => ({ ...action, examples: ['Please.'] }), 'approved'],
+    ['drops the approval', (action) => ({ ...action, approval: undefined }), 'no_action'],
+    ['drops the action', () => undefined, 'no_action'],
+  ])('that %s is noticed by a run that starts afresh only if it matters', async (_, edit, route) => {
+    const { requestId } = (await fx.ask('approved')).outcome;
+    const { actions } = fx.stack.manifest;
+    const manifest = { ...fx.stack.manifest, version: requestId, actions: { approved: edit(actions.approved) } };
+    const next = { ...genuine.release, version: requestId, manifest: digest(manifest) };
+    const release = await publish({ store, key }, { manifest, release: next, validitySeconds: 60 });
+
+    const state = await fx.invoke('Validate', { requestId, release });
+    expect(state.route).toBe(route);
+    if (route === 'no_action') expect((await fx.invoke('Record', state)).reason).toBe('registry_mismatch');
+  });
+
   it('that turns on shadow mode runs nothing', async () => {
     expect(await redeployed({ MODE: 'shadow' }, endAfterWait)).toEqual({ reason: 'shadow_mode', effects: 0 });
   });
+});
+
+it("changes no action's code before its release is published", () => {
+  const resources = Object.entries(fx.stack.template.resources);
+  const [release] = resources.find(([, { Type }]) => Type === 'Custom::ActionSelectorRelease');
+  const actions = resources.filter(
+    ([id, { Type }]) => id.startsWith('SelectorActions') && Type === 'AWS::Lambda::Function',
+  );
+  expect(actions.map(([, { DependsOn }]) => DependsOn.includes(release))).toEqual(
+    Object.keys(fx.stack.manifest.actions).map(() => true),
+  );
 });
 
 it('decides and records in shadow mode, but runs nothing, asks no approver and sends no outcome', async () => {

@@ -26,6 +26,30 @@ export const approvals: Scenarios = {
     expect(await inbox(agent)).not.toContainEqual(expect.objectContaining({ requestId }));
   },
 
+  async 'refuses an answer that would change anything, and takes a note beside what was listed'(world) {
+    const [customer, agent] = [await world.person(), await world.person('agent')];
+    const { requestId, address, wanted } = await world.waitingChange(customer);
+    const listed = (await inbox(agent)).find((approval) => approval.requestId === requestId);
+    const send = (fields) => agent.send(`/approvals/${requestId}`, { approve: true, ...fields });
+
+    for (const [name, value] of [
+      ['params', { ...listed.params, city: 'York' }],
+      ['digset', listed.digest],
+      ['by', 'agent'],
+    ]) {
+      expect(await send({ [name]: value })).toMatchObject({
+        status: 400,
+        body: { detail: expect.stringContaining(`"${name}"`) },
+      });
+    }
+    expect((await send({ ...listed, note: 'Checked by phone.' })).status).toBe(200);
+    await customer.outcome(requestId);
+    expect(await address()).toEqual(wanted);
+    expect((await world.services.ledger.readAll({ requestId })).approval.content).toEqual({
+      note: 'Checked by phone.',
+    });
+  },
+
   async 'lets nobody approve their own request, or approve without the role'({ person, waitingChange }) {
     const [both, customer] = [await person('customer agent', unique('user')), await person()];
     const change = await waitingChange(both);

@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type * as z from 'zod';
 import { type AnswerRefusal, answerRecord, howAnswered, whyNotAnswerable } from '../../core/approvals.ts';
 import { contentOf, type Slots } from '../../core/entries.ts';
+import { own } from '../../core/manifest.ts';
 import type { Permit } from '../../core/outcome.ts';
-import type { Caller } from '../../core/request.ts';
+import type { Caller, Values } from '../../core/request.ts';
+import { allVisible, visible } from '../../core/visible.ts';
 import { requestIdOf } from '../../store/layout.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import { readInbox, taskTokenOf } from '../../store/waiting.ts';
@@ -44,7 +47,7 @@ async function readWaiting(ledger: Ledger, caller: Caller, requestId: string): P
     caller: { subject, verified },
   } = contentOf(entries.request);
   const { args } = contentOf(entries.decision) as Permit;
-  return { requestId, ...entries.hold.record, text, requester: { subject, verified }, params: args };
+  return { requestId, ...entries.hold.record, ...allVisible({ text, requester: { subject, verified }, params: args }) };
 }
 
 export const getApprovals: Route = {
@@ -84,25 +87,36 @@ export const postApproval: Route<z.infer<typeof schemas.ApprovalAnswer>> = {
   },
 };
 
+/** A client may send back what was listed. Whoever sends anything else expects an effect that it would not have. */
+function refuseChanges(echoed: Values, listed: Values): void {
+  const field = Object.keys(echoed).find((name) => !isDeepStrictEqual(echoed[name], own(listed, name)));
+  if (field === undefined) return;
+  const detail = Object.hasOwn(listed, field)
+    ? `"${field}" is not as it was listed, and an answer can't change it. Leave it out, or deny the request.`
+    : `An answer has no field "${visible(field.slice(0, 100))}". Send approve, and if you like digest and note.`;
+  throw new Problem(400, `${detail} Nothing was recorded.`);
+}
+
 /** Stores a caller's answer and wakes the run, or throws the problem that tells them why not. */
 export async function answerApproval(
   { ledger, executions, log }: Omit<IntakeServices, 'intake'>,
   caller: Caller,
   requestId: string,
-  answer: z.infer<typeof schemas.ApprovalAnswer>,
+  { approve, digest, note, ...echoed }: z.infer<typeof schemas.ApprovalAnswer>,
 ): Promise<void> {
   const waiting = await readWaiting(ledger, caller, requestId);
   if (waiting instanceof Problem) throw waiting;
-  if ((answer.digest ?? waiting.digest) !== waiting.digest)
+  if ((digest ?? waiting.digest) !== waiting.digest)
     throw new Problem(409, 'The digest is of something else. List the approvals again.');
+  refuseChanges(echoed, schemas.Approval.parse(waiting));
 
-  const record = answerRecord(waiting, caller, answer.approve);
-  const { won, entry } = await ledger.append({ requestId }, 'approval', { record, content: null });
+  const record = answerRecord(waiting, caller, approve);
+  const { won, entry } = await ledger.append({ requestId }, 'approval', { record, content: note ? { note } : null });
   if (!won) throw problemOf(howAnswered(entry));
 
   try {
     const token = await taskTokenOf(ledger, requestId);
-    if (token) await executions.resume(token, answer.approve);
+    if (token) await executions.resume(token, approve);
   } catch (error) {
     log.warn('the answer is stored, and the sweeper will wake the run', { requestId, error: error as Error });
   }

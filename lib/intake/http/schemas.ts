@@ -11,10 +11,16 @@ export const NewRequest = z.object({
 
 export const Input = z.object({ params: values.describe('A value for each name in `missing`.') });
 
-export const ApprovalAnswer = z.object({
-  approve: z.boolean(),
-  digest: z.string().optional().describe('The digest from the list, to refuse the answer if it is for anything else.'),
-});
+export const ApprovalAnswer = z
+  .looseObject({
+    approve: z.boolean(),
+    digest: z
+      .string()
+      .optional()
+      .describe('The digest from the list, to refuse the answer if it is for anything else.'),
+    note: z.string().max(1000).optional().describe('Why, for the record.'),
+  })
+  .describe('Any other field must be as `GET /approvals` listed it. An answer can change nothing.');
 
 export const IdempotencyKey = z.string().min(1).max(255).optional();
 
@@ -41,9 +47,12 @@ export const Outcome = z.object({
 export const Approval = z.object({
   requestId: z.string(),
   text: z.string(),
-  requester: z.object({ subject: z.string(), verified: z.boolean() }),
+  requester: z.object({
+    subject: z.string(),
+    verified: z.boolean().describe('If false, anyone may have given this name, an approver included.'),
+  }),
   action: z.string(),
-  params: values.describe('Exactly what the handler will get.'),
+  params: values.describe('What the handler will get. A character that cannot be seen is spelt out, as in `\\u202e`.'),
   digest: z.string(),
   expiresAt: z.string(),
 });

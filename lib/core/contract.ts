@@ -1,0 +1,37 @@
+import { digest } from './digest.ts';
+import type { ActionManifest, ValueSchema } from './manifest.ts';
+
+/** The fields that only describe something to a model or a person. Any other is part of the contract. */
+const DESCRIBING = {
+  action: ['description', 'examples'],
+  param: ['description', 'reason'],
+  schema: ['description', 'title', 'examples'],
+};
+
+function without(fields: readonly string[], object: object): object {
+  return Object.fromEntries(Object.entries(object).filter(([field]) => !fields.includes(field)));
+}
+
+/** It follows the schema's structure, since a property can itself be named `description`. */
+function bareSchema(schema: ValueSchema): object {
+  const { items, anyOf, properties } = schema;
+  return {
+    ...without(DESCRIBING.schema, schema),
+    items: items && bareSchema(items),
+    anyOf: anyOf?.map(bareSchema),
+    properties:
+      properties && Object.fromEntries(Object.entries(properties).map(([name, of]) => [name, bareSchema(of)])),
+  };
+}
+
+/**
+ * A digest of all that decides or runs an action. A request may run on code from another release only if the two
+ * contracts match. It is never stored, so it holds for releases of any age.
+ */
+export function contractOf(action: ActionManifest): string {
+  const params = action.params.map((param) => ({
+    ...without(DESCRIBING.param, param),
+    schema: 'schema' in param ? bareSchema(param.schema) : undefined,
+  }));
+  return digest({ ...without(DESCRIBING.action, action), params });
+}
