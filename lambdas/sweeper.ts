@@ -1,6 +1,7 @@
 import type { Context } from 'aws-lambda';
 import { settings } from '../lib/settings.ts';
-import { sweepDue } from '../lib/steps/sweep.ts';
+import { noteStop } from '../lib/steps/sweep.ts';
+import { sweepDue } from '../lib/steps/sweeper.ts';
 import { connectBasics, connectCatalog, connectDelivery, connectExecutions } from '../lib/store/services.ts';
 
 const STOP_WITH_MS_LEFT = 10_000;
@@ -16,5 +17,8 @@ const services = {
   verboseHistory,
 };
 
-export const handler = (_event: unknown, context: Context): Promise<void> =>
-  sweepDue(services, () => context.getRemainingTimeInMillis() >= STOP_WITH_MS_LEFT);
+/** The schedule's event names no execution. That of a stopped one does, and its name is its request's id. */
+export const handler = (event: { detail?: { name?: string } }, context: Context): Promise<void> =>
+  event.detail?.name
+    ? noteStop(services, event.detail.name)
+    : sweepDue(services, () => context.getRemainingTimeInMillis() >= STOP_WITH_MS_LEFT);

@@ -78,7 +78,7 @@ export class Core implements FunctionContext {
       read: SLOTS,
       // The first three only ever get a void entry from here.
       put: ['decision', 'approval', 'claim', 'outcome', 'delivered'],
-      update: [{ kinds: ['request'], attributes: ['dueAt'] }],
+      update: [{ kinds: ['request'], attributes: ['due', 'dueAt'] }],
       delete: ['waiting'],
     });
     fn.set('retentionSeconds', this.options.contentRetention.toSeconds());

@@ -80,12 +80,14 @@ export function createSweeper(machine: Machine): SelectorFunction {
   const sweeper = core.createFunction(core.scope, 'Sweeper', 'sweeper', {
     description: 'Starts, closes and delivers what a crash left behind',
     timeout: Duration.seconds(55),
+    // The size at which Lambda gives a whole core.
+    memorySize: 1769,
   });
   core.grantRecord(sweeper);
   core.ledger.grant(sweeper, {
     query: ['due'],
     put: ['erasure'],
-    update: [{ kinds: SLOTS, attributes: PERSONAL_ATTRIBUTES }],
+    update: [{ kinds: SLOTS, attributes: [...PERSONAL_ATTRIBUTES, 'dueAt'] }],
   });
   core.catalogTable.grant(sweeper, 'GetItem', ['release']);
   sweeper.set('release', machine.releaseId);
@@ -96,6 +98,15 @@ export function createSweeper(machine: Machine): SelectorFunction {
 
   new Rule(sweeper, 'Schedule', {
     schedule: Schedule.rate(Duration.minutes(1)),
+    targets: [new LambdaFunction(sweeper.lambda)],
+  });
+  // Nothing else tells of a run that was stopped while it waited for a person.
+  new Rule(sweeper, 'Stopped', {
+    eventPattern: {
+      source: ['aws.states'],
+      detailType: ['Step Functions Execution Status Change'],
+      detail: { status: ['ABORTED'], stateMachineArn: [machine.stateMachine.stateMachineArn] },
+    },
     targets: [new LambdaFunction(sweeper.lambda)],
   });
   return sweeper;

@@ -36,6 +36,14 @@ export class Monitoring extends Construct {
     this.alarm('ExecutionsFailed', 'Executions are failing.', stateMachine.metricFailed());
     this.alarm('ExecutionsTimedOut', 'Executions are timing out.', stateMachine.metricTimedOut());
     this.alarm('Sweeper', 'The sweeper keeps failing.', sweeper.lambda.metricErrors(), { threshold: 3 });
+    const [recoveryLag, expiryLag] = [
+      this.metric('RecoveryLag', { statistic: 'Maximum' }),
+      this.metric('ExpiryLag', { statistic: 'Maximum' }),
+    ];
+    // An approval is good for a quarter of an hour, so this leaves time to act.
+    this.alarm('RecoveryLag', 'The sweeper is late for unfinished requests.', recoveryLag, { threshold: 5 * 60 });
+    this.alarm('ExpiryLag', 'Content is outliving its retention.', expiryLag, { threshold: 3600 });
+    this.alarm('ResultsLost', 'An action ran, and its result or its reply was lost.', this.metric('ResultsLost'));
     this.alarm('Refusals', 'Many requests are being refused.', this.outcomes('rejected'), { threshold: 50 });
     this.alarm(
       'TokenSpend',
@@ -82,6 +90,7 @@ export class Monitoring extends Construct {
       graph('Tokens', [this.metric('InputTokens'), this.metric('OutputTokens')]),
       graph('From request to outcome', percentiles('Latency')),
       graph('Model latency', percentiles('ModelLatency')),
+      graph("The sweeper's lag", [recoveryLag, expiryLag]),
       graph('Executions', [
         stateMachine.metricStarted(),
         stateMachine.metricFailed(),

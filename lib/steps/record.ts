@@ -2,7 +2,7 @@ import { type Filled, permitOf, type RequestEntries } from '../core/entries.ts';
 import { buildOutcome, currentOutcome, endingOf } from '../core/lifecycle.ts';
 import type { Outcome, Reason } from '../core/outcome.ts';
 import type { Ledger } from '../store/ledger.ts';
-import { scheduleVisit } from '../store/schedule.ts';
+import { scheduleExpiry } from '../store/schedule.ts';
 import type { Delivering } from '../store/services.ts';
 import { stopWaiting } from '../store/waiting.ts';
 import { ifVerbose, reasonOfError, type StepServices } from './step.ts';
@@ -36,11 +36,6 @@ export async function record(
   };
 }
 
-/** When a request's content expires. */
-export function expiryOf({ retentionSeconds }: Delivering, request: Filled<'request'>): number {
-  return Date.parse(request.at) + retentionSeconds * 1000;
-}
-
 /** Ends a request with one outcome, delivered at least once. Any step of it can be repeated. */
 export async function finish(
   services: RecordServices,
@@ -65,7 +60,7 @@ export async function finish(
   measure({ Latency: Date.parse(entry.at) - Date.parse(request.at) });
   if (entries.hold) await stopWaiting(ledger, requestId);
   await ledger.append({ requestId }, 'delivered', { record: { sent }, content: null });
-  await scheduleVisit(ledger, requestId, expiryOf(services, request));
+  await scheduleExpiry(ledger, requestId, request.at);
   return outcome;
 }
 

@@ -1,48 +1,27 @@
 import { hasExpired } from '../core/approvals.ts';
+import type { RequestEntries } from '../core/entries.ts';
 import { START_WITHIN_MS } from '../core/lifecycle.ts';
 import { own } from '../core/manifest.ts';
 import type { Reason } from '../core/outcome.ts';
 import type { Executions } from '../store/executions.ts';
-import { SHARDS } from '../store/layout.ts';
+import { keyOf } from '../store/layout.ts';
 import { forget } from '../store/personal.ts';
-import type { CatalogStore } from '../store/releases.ts';
-import { dueRequests, SWEEP_AFTER_MS, scheduleVisit } from '../store/schedule.ts';
+import { SWEEP_AFTER_MS, scheduleExpiry, scheduleVisit, UNLISTED } from '../store/schedule.ts';
 import { taskTokenOf } from '../store/waiting.ts';
-import { expiryOf, finish, type RecordServices } from './record.ts';
+import { finish, type RecordServices } from './record.ts';
 
-const DAY_MS = 86_400_000;
+/** An answer, or a stop, brings the sweeper back early. These looks are for a stop whose event was lost. */
+export const LOOK_AT_WAIT_EVERY_MS = 6 * 3_600_000;
 
 const CAUSE_OF_STATUS: Record<string, Reason> = { ABORTED: 'stopped', FAILED: 'dependency_error' };
 
 export interface SweepServices extends RecordServices {
-  readonly executions: Executions;
+  readonly executions: Pick<Executions, 'start' | 'status' | 'resume'>;
 }
 
-export interface SweeperServices extends SweepServices {
-  readonly catalog: Pick<CatalogStore, 'release'>;
-  /** The deployed release's id. */
-  readonly release: string;
-}
-
-/** Looks at every request that is due, for as long as it has time. What is left, or fails, stays due. */
-export async function sweepDue(services: SweeperServices, hasTime: () => boolean): Promise<void> {
-  const { ledger, log, measure, catalog, release } = services;
-  let failures = 0;
-  const noteFailure = (where: object) => (error: Error) => {
-    failures++;
-    log.error('a sweep failed', { ...where, error });
-  };
-  const sweepShard = async (shard: string): Promise<void> => {
-    for await (const requestId of dueRequests(ledger, shard)) {
-      if (!hasTime()) return;
-      await sweep(services, requestId).catch(noteFailure({ requestId }));
-    }
-  };
-  await Promise.all(SHARDS.map((shard) => sweepShard(shard).catch(noteFailure({ shard }))));
-
-  const expiresAt = (await catalog.release(release))?.signature.expiresAt;
-  measure({ ReleaseDaysLeft: expiresAt ? (Date.parse(expiresAt) - ledger.now()) / DAY_MS : 0 });
-  if (failures > 0) throw new Error(`${failures} sweeps failed. The log names each one's request or shard.`);
+/** When the wait ends, if the request is waiting for a person. */
+function waitsUntil({ hold, approval }: RequestEntries): number | undefined {
+  return hold && !approval ? Date.parse(hold.record.expiresAt) : undefined;
 }
 
 /** Moves one request on from wherever a crash left it. */
@@ -51,25 +30,54 @@ export async function sweep(services: SweepServices, requestId: string): Promise
   // First, so that a request that always fails can't keep the sweeper from the others.
   await scheduleVisit(ledger, requestId, ledger.now() + SWEEP_AFTER_MS);
   const entries = await ledger.readAll({ requestId });
-  const { request, approval, claim, outcome, delivered } = entries;
+  const { request, approval, outcome, delivered } = entries;
   if (!request) return;
 
   if (delivered) {
-    const expiry = expiryOf(services, request);
-    if (expiry > ledger.now()) return scheduleVisit(ledger, requestId, expiry);
-    await forget(ledger, requestId, entries, 'expired');
-    return scheduleVisit(ledger, requestId);
+    const isKept = Date.parse(request.at) + services.retentionSeconds * 1000 > ledger.now();
+    return isKept ? scheduleExpiry(ledger, requestId, request.at) : expire(services, requestId, entries);
   }
   if (outcome || (!approval && hasExpired(entries, ledger.now())))
     return void (await finish(services, requestId, entries));
 
+  await wake(services, requestId, entries);
   const status = await executions.status(requestId);
   if (status === 'RUNNING' || status === 'PENDING_REDRIVE') {
-    const token = approval?.record && !claim && (await taskTokenOf(ledger, requestId));
-    if (token) await executions.resume(token, approval.record.approved);
+    const until = waitsUntil(entries);
+    if (until) await scheduleVisit(ledger, requestId, Math.min(until, ledger.now() + LOOK_AT_WAIT_EVERY_MS));
   } else if (status === undefined && ledger.now() - Date.parse(request.at) < START_WITHIN_MS) {
     await executions.start(requestId);
   } else {
-    await finish(services, requestId, entries, own(CAUSE_OF_STATUS, status ?? '') ?? 'timed_out');
+    // Read again, since the run may have got further before it ended.
+    const latest = await ledger.readAll({ requestId });
+    await finish(services, requestId, latest, own(CAUSE_OF_STATUS, status ?? '') ?? 'timed_out');
   }
+}
+
+/** Looks at a stopped run's request soon, and not at once, since its action may be about to store a result. */
+export function noteStop({ ledger }: SweepServices, requestId: string): Promise<void> {
+  return scheduleVisit(ledger, requestId, ledger.now() + SWEEP_AFTER_MS);
+}
+
+/** Makes sure that an answer has reached its run, and ends the long rest that the request had while it waited. */
+export async function followAnswer(services: SweepServices, requestId: string, answerKey: string): Promise<void> {
+  const { ledger } = services;
+  const entries = await ledger.readAll({ requestId });
+  if (!entries.delivered) {
+    await scheduleVisit(ledger, requestId, ledger.now() + SWEEP_AFTER_MS);
+    await wake(services, requestId, entries);
+  }
+  await ledger.update(answerKey, UNLISTED);
+}
+
+async function wake({ ledger, executions }: SweepServices, requestId: string, entries: RequestEntries): Promise<void> {
+  const { approval, claim } = entries;
+  const token = approval?.record && !claim && (await taskTokenOf(ledger, requestId));
+  if (token) await executions.resume(token, approval.record.approved);
+}
+
+/** Removes the content of a request that has ended, and takes it off the sweeper's lists for good. */
+export async function expire({ ledger }: SweepServices, requestId: string, entries: RequestEntries): Promise<void> {
+  if (entries.request?.content) await forget(ledger, requestId, entries, 'expired');
+  else await ledger.update(keyOf('request', requestId), UNLISTED);
 }

@@ -4,6 +4,7 @@ import type { Request } from '../core/request.ts';
 import type { Item } from './layout.ts';
 import { keyOf, PERSONAL_ATTRIBUTES, requestIdOf } from './layout.ts';
 import type { Ledger } from './ledger.ts';
+import { UNLISTED } from './schedule.ts';
 
 /** The keys under which a request can be found by its person and its ticket, until its content goes. */
 export function personalKeys({ caller, ticketId }: Request): Item {
@@ -30,6 +31,7 @@ export async function forget(
   const removed = Object.fromEntries(PERSONAL_ATTRIBUTES.map((name) => [name, undefined]));
   // The request goes last: until then it can still be found, so an interrupted erasure can be repeated.
   for (const slot of SLOTS.filter((name) => entries[name]?.content).reverse()) {
-    await ledger.update(keyOf(slot, requestId, entries.decision?.record?.action), removed);
+    const unlisted = slot === 'request' && UNLISTED;
+    await ledger.update(keyOf(slot, requestId, entries.decision?.record?.action), { ...removed, ...unlisted });
   }
 }

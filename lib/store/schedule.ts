@@ -4,19 +4,52 @@ import type { Ledger } from './ledger.ts';
 /** How long a request is left to itself before the sweeper looks, and between looks. */
 export const SWEEP_AFTER_MS = 120_000;
 
-/** Puts a new request on the sweeper's list, in the same write that stores it. */
-export function firstVisit(requestId: string, now: number): Item {
-  return { due: { S: requestId.charAt(0) }, dueAt: { S: new Date(now + SWEEP_AFTER_MS).toISOString() } };
+/** The sweeper's lists. Each has partitions of its own in the `due` index, so a backlog in one holds up no other. */
+const PREFIXES = {
+  /** Answers to approvals, by when to make sure that they woke their run. */
+  answered: 'answered#',
+  /** Requests that have not ended, by when to look at them next. */
+  open: 'open#',
+  /** Requests that have ended and still have their content, by when they came. So any retention applies to them all. */
+  kept: 'kept#',
+  /** Version 0.1 had one list for everything. Nothing joins it, and a visit moves a request to another. */
+  unsorted: '',
+} as const;
+
+export type List = keyof typeof PREFIXES;
+
+function placeOn(list: List, requestId: string, atMs: number): { due: string; dueAt: string } {
+  return { due: PREFIXES[list] + requestId.charAt(0), dueAt: new Date(atMs).toISOString() };
 }
 
-/** Sets when the sweeper next looks at a request. With no time, it never will. */
-export function scheduleVisit(ledger: Ledger, requestId: string, atMs?: number): Promise<void> {
-  const dueAt = atMs === undefined ? undefined : new Date(atMs).toISOString();
-  return ledger.update(keyOf('request', requestId), { dueAt });
+/** Puts a new request, or an answer, on the sweeper's list in the same write that stores it. */
+export function firstVisit(requestId: string, now: number, list: 'open' | 'answered' = 'open'): Item {
+  const { due, dueAt } = placeOn(list, requestId, now + SWEEP_AFTER_MS);
+  return { due: { S: due }, dueAt: { S: dueAt } };
 }
 
-/** The ids of one shard's requests that are due, longest due first. */
-export async function* dueRequests(ledger: Ledger, shard: string): AsyncGenerator<string> {
-  for await (const { key } of ledger.query('due', shard, { upTo: new Date(ledger.now()).toISOString() }))
-    yield requestIdOf(key);
+/** Sets when the sweeper next looks at a request. */
+export function scheduleVisit(ledger: Ledger, requestId: string, atMs: number): Promise<void> {
+  return ledger.update(keyOf('request', requestId), placeOn('open', requestId, atMs));
+}
+
+/** Leaves a request that has ended alone until its content expires. */
+export function scheduleExpiry(ledger: Ledger, requestId: string, receivedAt: string): Promise<void> {
+  return ledger.update(keyOf('request', requestId), placeOn('kept', requestId, Date.parse(receivedAt)));
+}
+
+/** The update that takes an item off whichever list it is on. */
+export const UNLISTED = { dueAt: undefined } as const;
+
+export interface Listed {
+  readonly key: string;
+  readonly requestId: string;
+  readonly atMs: number;
+}
+
+/** One shard of a list, oldest first: up to a time, or all of it. */
+export async function* readList(ledger: Ledger, list: List, shard: string, upToMs?: number): AsyncGenerator<Listed> {
+  const range = upToMs === undefined ? undefined : { upTo: new Date(upToMs).toISOString() };
+  for await (const { key, sort } of ledger.query('due', PREFIXES[list] + shard, range))
+    yield { key, requestId: requestIdOf(key), atMs: Date.parse(sort) };
 }

@@ -1,5 +1,6 @@
 // The one way to make services. A function takes only those that it needs, which keeps the others out of its bundle.
 
+import { inspect } from 'node:util';
 import { Logger } from '@aws-lambda-powertools/logger';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { KMSClient } from '@aws-sdk/client-kms';
@@ -39,7 +40,20 @@ export interface Delivering {
 /** Tells approvers that a request waits. It travels by email or chat, so the text and the values stay behind the API. */
 export type Notice = Readonly<Record<'requestId' | 'catalog' | 'action' | 'by' | 'expiresAt', string>>;
 
-export const connectLog = (): Log => new Logger();
+/** No line can make it throw, as the logger does on an error whose causes form a loop. */
+export function connectLog(): Log {
+  const logger = new Logger();
+  const write =
+    (level: keyof Log): Log[keyof Log] =>
+    (message, details) => {
+      try {
+        logger[level](message, details);
+      } catch {
+        logger[level](message, { details: inspect(details) });
+      }
+    };
+  return { info: write('info'), warn: write('warn'), error: write('error') };
+}
 
 export function connectBasics(at: Pick<Deployment, 'ledgerTable'>, config: ClientConfig = {}): Basics<DynamoLedger> {
   return { ledger: new DynamoLedger(at.ledgerTable, new DynamoDBClient({ ...config })), log: connectLog() };

@@ -8,6 +8,7 @@ import type { Caller, Values } from '../../core/request.ts';
 import { allVisible, visible } from '../../core/visible.ts';
 import { requestIdOf } from '../../store/layout.ts';
 import type { Ledger } from '../../store/ledger.ts';
+import { firstVisit } from '../../store/schedule.ts';
 import { readInbox, taskTokenOf } from '../../store/waiting.ts';
 import type { IntakeServices } from '../intake.ts';
 import { jsonReply, Problem } from './problem.ts';
@@ -15,6 +16,9 @@ import { parseInput, type Route } from './route.ts';
 import * as schemas from './schemas.ts';
 
 const PAGE_SIZE = 20;
+
+/** Lambda's reply holds 6 MB, and it escapes the page again, which can double it. */
+const MAX_PAGE_BYTES = 2_000_000;
 
 const already = (how: string): [number, string] => [
   409,
@@ -50,6 +54,35 @@ async function readWaiting(ledger: Ledger, caller: Caller, requestId: string): P
   return { requestId, ...entries.hold.record, ...allVisible({ text, requester: { subject, verified }, params: args }) };
 }
 
+/** What a caller can answer, after a position in their inboxes. Those hold their own requests and answered ones too. */
+async function* answerable(ledger: Ledger, caller: Caller, after: string): AsyncGenerator<[string, Waiting]> {
+  const positions = await readInbox(ledger, caller, after, PAGE_SIZE + 1);
+  const read = await Promise.all(positions.map((position) => readWaiting(ledger, caller, requestIdOf(position))));
+  for (const [index, waiting] of read.entries()) {
+    if (!(waiting instanceof Problem)) yield [positions[index] as string, waiting];
+  }
+  const last = positions[PAGE_SIZE];
+  if (last) yield* answerable(ledger, caller, last);
+}
+
+/** There is a `next` only if another approval follows. */
+async function readPage(
+  ledger: Ledger,
+  caller: Caller,
+  after: string,
+): Promise<{ approvals: Waiting[]; next?: string }> {
+  const approvals: Waiting[] = [];
+  let [bytes, last] = [0, after];
+  for await (const [position, waiting] of answerable(ledger, caller, after)) {
+    bytes += Buffer.byteLength(JSON.stringify(waiting));
+    const isFull = approvals.length === PAGE_SIZE || (approvals.length > 0 && bytes > MAX_PAGE_BYTES);
+    if (isFull) return { approvals, next: Buffer.from(last).toString('base64url') };
+    approvals.push(waiting);
+    last = position;
+  }
+  return { approvals };
+}
+
 export const getApprovals: Route = {
   operationId: 'listApprovals',
   summary: 'List the approvals that you may give, soonest to expire first.',
@@ -58,14 +91,8 @@ export const getApprovals: Route = {
   statuses: { 200: 'One page of approvals.' },
   async handle({ services: { ledger }, caller, query }) {
     const cursor = Buffer.from(parseInput(schemas.Cursor, query.after, 'after') ?? '', 'base64url').toString();
-    const positions = await readInbox(ledger, caller, cursor || new Date(ledger.now()).toISOString(), PAGE_SIZE);
-    const read = await Promise.all(positions.map((position) => readWaiting(ledger, caller, requestIdOf(position))));
-    const approvals = read.filter((waiting) => !(waiting instanceof Problem));
-    const last = positions[PAGE_SIZE - 1];
-    return jsonReply(
-      200,
-      schemas.Approvals.parse({ approvals, next: last && Buffer.from(last).toString('base64url') }),
-    );
+    const page = await readPage(ledger, caller, cursor || new Date(ledger.now()).toISOString());
+    return jsonReply(200, schemas.Approvals.parse(page));
   },
 };
 
@@ -110,8 +137,9 @@ export async function answerApproval(
     throw new Problem(409, 'The digest is of something else. List the approvals again.');
   refuseChanges(echoed, schemas.Approval.parse(waiting));
 
-  const record = answerRecord(waiting, caller, approve);
-  const { won, entry } = await ledger.append({ requestId }, 'approval', { record, content: note ? { note } : null });
+  const stored = { record: answerRecord(waiting, caller, approve), content: note ? { note } : null };
+  const listed = firstVisit(requestId, ledger.now(), 'answered');
+  const { won, entry } = await ledger.append({ requestId }, 'approval', stored, listed);
   if (!won) throw problemOf(howAnswered(entry));
 
   try {
