@@ -1,0 +1,48 @@
+import type { ConverseCommandInput } from '@aws-sdk/client-bedrock-runtime';
+import type { Action } from '../../lib/catalog/action.ts';
+import type { Slot } from '../../lib/core/entries.ts';
+import type { Manifest } from '../../lib/core/manifest.ts';
+import type { Outcome } from '../../lib/core/outcome.ts';
+import type { Bindings, Mode } from '../../lib/core/release.ts';
+import type { Caller, Values } from '../../lib/core/request.ts';
+import type { Item } from '../../lib/store/layout.ts';
+import type { Notice } from '../../lib/store/services.ts';
+
+/** What one deploy put in place. */
+export interface Deployment {
+  readonly manifest: Manifest;
+  readonly actions: readonly Action[];
+  /** The release's id. */
+  readonly release: string;
+  readonly mode: Mode;
+  /** Every action has the same. */
+  readonly bindings: Bindings;
+  readonly expiresAt: number;
+}
+
+/** What really happened to a request, as seen from outside the code under test. */
+export type Happening =
+  | { readonly kind: 'submitted'; readonly caller: Caller }
+  | { readonly kind: 'started'; readonly pinned: Deployment }
+  | { readonly kind: 'invoked'; readonly name: string }
+  | { readonly kind: 'threw'; readonly name: string; readonly error: Error }
+  | { readonly kind: 'asked'; readonly prompt: ConverseCommandInput }
+  | { readonly kind: 'stored'; readonly slot: Slot; readonly item: Item }
+  | { readonly kind: 'notified'; readonly notice: Notice }
+  | { readonly kind: 'answered'; readonly caller: Caller; readonly approve: boolean }
+  | {
+      /** A handler was entered. */
+      readonly kind: 'ran';
+      readonly action: string;
+      readonly args: Values;
+      readonly deployed: Deployment;
+      readonly invokedAt: number;
+    }
+  | { readonly kind: 'effect' }
+  | { readonly kind: 'sent'; readonly outcome: Outcome };
+
+export type Event<Kind = Happening['kind']> = Extract<Happening, { kind: Kind }> & { readonly at: number };
+
+export function ofKind<Kind extends Happening['kind']>(events: readonly Event[], kind: Kind): Event<Kind>[] {
+  return events.filter((event) => event.kind === kind) as Event<Kind>[];
+}

@@ -1,0 +1,65 @@
+// The state machine of lib/infra/definition.ts as plain code, around the real steps.
+import { type ActionManifest, own } from '../../lib/core/manifest.ts';
+import { runAction } from '../../lib/steps/action.ts';
+import { decode } from '../../lib/steps/decode.ts';
+import { hold } from '../../lib/steps/hold.ts';
+import { record } from '../../lib/steps/record.ts';
+import { validate } from '../../lib/steps/validate.ts';
+import { DECODE, REPEATABLE, type Retry, retriesFor, WAIT, withRetries } from './retries.ts';
+import type { MemorySelector, Step } from './selector.ts';
+
+/** What one state passes to the next. */
+interface StateData {
+  readonly requestId: string;
+  readonly route?: string;
+  readonly action?: string;
+  readonly error?: { readonly Error: string };
+}
+
+/** One execution. It keeps the definition that it started with, and calls the functions that are deployed now. */
+export async function runMachine(selector: MemorySelector, requestId: string): Promise<void> {
+  const { clock, executions, options } = selector;
+  const { manifest, release } = selector.deployment;
+
+  const retrying = <T>(retries: readonly Retry[], attempt: () => Promise<T>): Promise<T> =>
+    withRetries(retries, (atMostMs) => clock.sleep(options.retryPause?.(atMostMs) ?? 0), attempt);
+  const invoke = <T>(name: string, step: Step<T>): Promise<T> =>
+    executions.statuses.get(requestId) === 'RUNNING' ? selector.invoke(name, requestId, step) : new Promise(() => {});
+  const task = <T>(name: string, retries: readonly Retry[], step: Step<T>): Promise<T> =>
+    retrying(retries, () => invoke(name, step));
+
+  /** The states between Route and Record. It gives the error with which they skipped to Record, if they did. */
+  async function branch(id: string, { effect, approval }: ActionManifest): Promise<StateData['error']> {
+    if (approval) {
+      const ask = (token: string) => invoke('Hold', (services) => hold(services, { requestId, token }));
+      const wait = () => clock.within(approval.expiresInSeconds * 1000, 'States.Timeout', executions.waitForToken(ask));
+      try {
+        await retrying(WAIT, wait);
+      } catch (error) {
+        const { name } = error as Error;
+        if (name === 'States.Timeout' || name === 'ApprovalDenied') return { Error: name };
+        throw error;
+      }
+    }
+    await task(id, retriesFor(effect), (services) =>
+      runAction({ ...services, ...selector.codeOf(id, requestId) }, { requestId }),
+    );
+    return undefined;
+  }
+
+  const recordAs = (name: string, input: StateData) => task(name, REPEATABLE, (services) => record(services, input));
+  let data: StateData = { requestId };
+  try {
+    await task('Decode', DECODE, (services) => decode(services, { requestId, release })).catch((error) => {
+      if (!manifest.fallback) throw error;
+    });
+    data = (await task('Validate', REPEATABLE, (services) => validate(services, { requestId, release }))) as StateData;
+    const { route = '' } = data;
+    const action = own(manifest.actions, route);
+    if (action) data = { ...data, error: await branch(route, action) };
+    await recordAs('Record', data);
+  } catch (error) {
+    await recordAs('Record failure', { ...data, error: { Error: (error as Error).name } });
+    throw error;
+  }
+}
