@@ -1,5 +1,5 @@
 import type { Change } from '../eval/baseline.ts';
-import type { EvalReport } from '../eval/report.ts';
+import { type EvalReport, isRejected } from '../eval/report.ts';
 import {
   comparisonHeadline,
   headline,
@@ -25,6 +25,10 @@ export function printReport(report: EvalReport): void {
   printList('Most confused (label → choice)', report.confusions, ({ expected, chosen, count, texts }) => [
     `${expected} → ${chosen}: ${count}`,
     ...texts.map(excerpt),
+  ]);
+  printList('Right action, then rejected', report.results.filter(isRejected), ({ line, text, chosen, reason }) => [
+    `line ${line}: ${excerpt(text)}`,
+    `${chosen}: ${reason}`,
   ]);
   printList('Right action, inexact parameters', inexact(report.results), (result) => [
     `line ${result.line}: ${excerpt(result.text)}`,

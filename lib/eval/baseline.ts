@@ -14,6 +14,7 @@ export interface Baseline {
 export interface Change {
   readonly line: number;
   readonly text: string;
+  readonly role: string;
   readonly before: string;
   readonly after: string;
 }
@@ -63,7 +64,8 @@ export function compare(baseline: Baseline, results: readonly Result[]): Compari
     if (!before) continue;
     shared++;
     if (describe(after) === describe(before)) continue;
-    const change = { line: after.line, text: after.text, before: describe(before), after: describe(after) };
+    const { line, text, role } = after;
+    const change = { line, text, role, before: describe(before), after: describe(after) };
     const gain = score(after) - score(before);
     (gain > 0 ? fixed : gain < 0 ? broken : stillWrong).push(change);
   }

@@ -20,8 +20,8 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Markup 
   return new Markup(String.raw({ raw: parts }, ...values.map(render)));
 }
 
-/** A table with one row of headings. */
+/** A table with one row of headings. A keyboard can scroll it where it is wider than the window. */
 export function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
   const row = (cells: readonly Content[]): Markup => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
-  return html`<table><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr>\n${rows.map(row)}</table>`;
+  return html`<div class="scrolls" tabindex="0"><table><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr>\n${rows.map(row)}</table></div>`;
 }

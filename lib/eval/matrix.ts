@@ -43,7 +43,7 @@ export function matrix(pairs: readonly Pair[]): Markup {
       ? ` These are the ${shown.length} most confused of ${total} actions; all are listed below.`
       : '';
   return html`<p>Rows are labels, and columns are the model's choices.${scope}</p>
-<div class="scrolls"><table class="matrix">
+<div class="scrolls" tabindex="0"><table class="matrix">
 <tr><td></td>${columns.map((column) => html`<th scope="col"><span>${column}</span></th>`)}</tr>
 ${rows.map(row)}</table></div>`;
 }

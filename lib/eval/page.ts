@@ -1,10 +1,19 @@
+import type { Values } from '../core/request.ts';
 import type { Change } from './baseline.ts';
 import { confusedPairs, type Pair, pairsOf } from './confusions.ts';
 import type { Result } from './judge.ts';
 import { html, Markup, table } from './markup.ts';
 import { anchorOf, matrix } from './matrix.ts';
-import type { EvalReport } from './report.ts';
-import { comparisonHeadline, headline, inexact, MEASURE_HEADINGS, measuresOf, percent, valuesGot } from './summary.ts';
+import { type EvalReport, isRejected } from './report.ts';
+import {
+  comparisonHeadline,
+  consequence,
+  headline,
+  inexact,
+  MEASURE_HEADINGS,
+  measuresOf,
+  percent,
+} from './summary.ts';
 
 /** Keeps the page quick to open, however many cases there are. */
 const MAX_ROWS = 100;
@@ -16,7 +25,7 @@ body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.4rem; } h2 { font-size: 1.15rem; margin-top: 2rem; } h3 { font-size: 1rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem 1.2rem .2rem 0; border-bottom: 1px solid #8884; text-align: left; vertical-align: top; }
-bdi, code { overflow-wrap: anywhere; }
+bdi { overflow-wrap: anywhere; } td:has(> bdi) { min-width: 14rem; } pre { margin: 0; font-size: .85rem; }
 summary { cursor: pointer; padding: .15rem 0; } details table { margin: .2rem 0 1rem 1rem; }
 .scrolls { overflow-x: auto; }
 .matrix { font-size: .85rem; }
@@ -32,6 +41,10 @@ summary { cursor: pointer; padding: .15rem 0; } details table { margin: .2rem 0 
 /** A direction mark in one text must not reorder its neighbours. */
 const quote = (text: string): Markup => html`<bdi>${text}</bdi>`;
 
+/** A line for each value, which scrolls rather than break. */
+const json = (values: Values): Markup =>
+  html`<pre>${Object.entries(values).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`)}</pre>`;
+
 /** The report as one page, with no script and nothing to fetch. */
 export function reportPage(report: EvalReport): string {
   const pairs = pairsOf(report.results);
@@ -42,36 +55,39 @@ export function reportPage(report: EvalReport): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${headline(report)}</title>
 <style>${STYLE}</style>
+<main>
 <h1>${headline(report)}</h1>
-<div class="scrolls">${table(MEASURE_HEADINGS, measuresOf(report))}</div>
+${table(MEASURE_HEADINGS, measuresOf(report))}
 ${comparison(report)}
 <h2>Confusion matrix</h2>
 ${matrix(pairs)}
 <h2>Confused pairs</h2>
 ${confusions(confusedPairs(report.results))}
+${rejections(report.results.filter(isRejected))}
 ${inexactValues(inexact(report.results))}
 <h2>Each label, weakest first</h2>
-<div class="scrolls">${labels(pairs)}</div>
+${labels(pairs)}
+</main>
 </html>
 `.source;
 }
 
-function shortTable<T>(
+/** A table of cases: each one's line, text and role, and then these columns. */
+function casesTable<T extends Pick<Result, 'line' | 'text' | 'role'>>(
   headings: string[],
   items: readonly T[],
   row: (item: T) => (Markup | string | number)[],
 ): Markup {
   const rest = items.length > MAX_ROWS ? html`<p>And ${items.length - MAX_ROWS} more, which --json lists.</p>` : '';
-  return html`${table(headings, items.slice(0, MAX_ROWS).map(row))}${rest}`;
+  const rows = items.slice(0, MAX_ROWS).map((item) => [item.line, quote(item.text), item.role, ...row(item)]);
+  return html`${table(['Line', 'Text', 'Role', ...headings], rows)}${rest}`;
 }
 
 function comparison({ baseline, cases }: EvalReport): Markup {
   if (!baseline) return html``;
-  const row = ({ line, text, before, after }: Change) => [line, quote(text), before, after];
+  const row = ({ before, after }: Change) => [before, after];
   const list = (title: string, changes: readonly Change[]): Markup =>
-    changes.length > 0
-      ? html`<h3>${title}</h3>${shortTable(['Line', 'Text', 'Before', 'After'], changes, row)}`
-      : html``;
+    changes.length > 0 ? html`<h3>${title}</h3>${casesTable(['Before', 'After'], changes, row)}` : html``;
   return html`<h2>${comparisonHeadline(baseline, cases)}</h2>
 ${list('Broken', baseline.broken)}
 ${list('Wrong in another way', baseline.stillWrong)}
@@ -80,24 +96,27 @@ ${list('Fixed', baseline.fixed)}`;
 
 function confusions(pairs: readonly Pair[]): Markup {
   if (pairs.length === 0) return html`<p>None: every choice was right.</p>`;
-  const row = ({ line, text, error, reason }: Result) => [line, quote(text), quote(error ?? reason)];
   // A browser opens a closed <details> when a link points inside it.
   return html`${pairs.map(
     ({ expected, chosen, results }, index) => html`<details${index < OPEN_PAIRS ? ' open' : ''}>
 <summary>${expected} → ${chosen}: ${results.length}</summary>
-<div id="${anchorOf(expected, chosen)}">${shortTable(['Line', 'Text', 'Decision'], results, row)}</div></details>\n`,
+<div id="${anchorOf(expected, chosen)}">${casesTable(['Then'], results, (result) => [quote(consequence(result))])}</div></details>\n`,
   )}`;
+}
+
+function rejections(results: readonly Result[]): Markup {
+  if (results.length === 0) return html``;
+  const row = ({ chosen, reason }: Result) => [chosen ?? '', reason];
+  return html`<h2>Right action, then rejected</h2>${casesTable(['Action', 'Reason'], results, row)}`;
 }
 
 function inexactValues(results: readonly Result[]): Markup {
   if (results.length === 0) return html``;
   const row = (result: Result) => [
-    result.line,
-    quote(result.text),
-    html`<code>${JSON.stringify(result.expectedParams)}</code>`,
-    html`<code>${valuesGot(result)}</code>`,
+    json(result.expectedParams ?? {}),
+    result.params ? json(result.params) : result.reason,
   ];
-  return html`<h2>Right action, inexact parameters</h2>${shortTable(['Line', 'Text', 'Expected', 'Got'], results, row)}`;
+  return html`<h2>Right action, inexact parameters</h2>${casesTable(['Expected', 'Got'], results, row)}`;
 }
 
 function labels(pairs: readonly Pair[]): Markup {

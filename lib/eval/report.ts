@@ -61,6 +61,10 @@ export interface ReportOptions {
   readonly baseline?: Baseline;
 }
 
+/** Whether a case got its action, and validation then rejected it. */
+export const isRejected = ({ verdict, chosen, reason }: Result): boolean =>
+  verdict === 'right' && chosen !== null && statusOf(reason) === 'rejected';
+
 /** Sums up a run. */
 export function reportOn(manifest: Manifest, trials: readonly Trial[], options: ReportOptions): EvalReport {
   const { model, today, price, baseline } = options;
@@ -84,7 +88,7 @@ export function reportOn(manifest: Manifest, trials: readonly Trial[], options: 
     wrongAction: rate(results, isWrong),
     wrongWrite: rate(results, (result) => isWrong(result) && writes(result)),
     exactParams: rate(withParams, ({ paramsExact }) => paramsExact),
-    rejected: rate(inScope.filter(isRight), ({ reason }) => statusOf(reason) === 'rejected'),
+    rejected: rate(inScope.filter(isRight), isRejected),
     noAnswer: rate(results, ({ verdict }) => verdict === 'failed'),
     ...(answers.length > 0 && spendingOn(answers, price)),
     confusions: confusedPairs(results).map(({ expected, chosen, results: confused }) => ({

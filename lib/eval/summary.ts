@@ -1,3 +1,4 @@
+import { statusOf } from '../core/outcome.ts';
 import type { Comparison } from './baseline.ts';
 import type { Result } from './judge.ts';
 import type { EvalReport } from './report.ts';
@@ -6,7 +7,7 @@ import type { Estimate, Rate } from './statistics.ts';
 /** One line of the table that the terminal and the page both show. */
 export type Measure = readonly [name: string, value: string, interval: string, note: string];
 
-export const MEASURE_HEADINGS: Measure = ['Measure', 'Value', '95% interval', ''];
+export const MEASURE_HEADINGS: Measure = ['Measure', 'Value', '95% interval', 'Note'];
 
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 const whole = (value: number): string => Math.round(value).toLocaleString('en');
@@ -63,6 +64,13 @@ export function comparisonHeadline({ model, shared, fixed, broken }: Comparison,
 /** The cases that got their action with other values than the label's. */
 export function inexact(results: readonly Result[]): Result[] {
   return results.filter(({ verdict, paramsExact }) => verdict === 'right' && paramsExact === false);
+}
+
+/** What would have come of the model's choice. */
+export function consequence({ chosen, reason, error }: Result): string {
+  if (chosen === null) return error ?? reason;
+  if (reason === 'ok') return `no check stops ${chosen}`;
+  return statusOf(reason) === 'needs_input' ? `${chosen} asks for values` : `stopped: ${reason}`;
 }
 
 /** The values that passed validation, or why none did. */

@@ -54,3 +54,36 @@ it("keeps everyone's text as text", async () => {
   expect(page).not.toContain('<img');
   expect(page.split('&#60;/title&#62;&#60;img src=x&#62;')).toHaveLength(8);
 });
+
+const rowsUnder = (page, heading) =>
+  [
+    ...page
+      .split(`<h2>${heading}</h2>`)[1]
+      .split('<h2>')[0]
+      .matchAll(/<tr><td>(.*?)<\/td><\/tr>/gs),
+  ].map(([, row]) => row.split('</td><td>').map((cell) => cell.replace(/<[^>]*>/g, '').replaceAll('&#34;', '"')));
+
+it("lists each case that it counts, with the case's role and what came of the choice", async () => {
+  const page = reportPage(
+    await run([
+      { text: 'a', action: 'help', reply: calls(['help', { stray: 1 }]) },
+      { text: 'b', role: 'guest', action: null, reply: calls(['help']) },
+      { text: 'c', role: 'guest', action: null, reply: calls(['lookup']) },
+      {
+        text: 'ORD-7 ORD-8',
+        action: 'lookup',
+        params: { orderId: '7' },
+        reply: calls(['lookup', { orderId: 'ORD-8' }]),
+      },
+    ]),
+  );
+  expect(rowsUnder(page, 'Right action, then rejected')).toEqual([['1', 'a', 'customer', 'help', 'invalid_params']]);
+  expect(rowsUnder(page, 'Confused pairs')).toEqual([
+    ['2', 'b', 'guest', 'no check stops help'],
+    ['3', 'c', 'guest', 'stopped: not_permitted'],
+  ]);
+  expect(rowsUnder(page, 'Right action, inexact parameters')[0].slice(3)).toEqual([
+    'orderId: "ORD-7"\n',
+    'orderId: "ORD-8"\n',
+  ]);
+});

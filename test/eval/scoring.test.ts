@@ -114,9 +114,9 @@ describe('a report', () => {
     expect(report.baseline).toEqual({
       model: 'scripted',
       shared: 4,
-      stillWrong: [{ line: 6, text: 'b', before: 'lookup', after: 'refund' }],
-      fixed: [{ line: 3, text: 'c', before: 'refund', after: '(abstain)' }],
-      broken: [{ line: 1, text, before: 'lookup', after: 'lookup, inexact params' }],
+      stillWrong: [{ role: 'customer', line: 6, text: 'b', before: 'lookup', after: 'refund' }],
+      fixed: [{ role: 'customer', line: 3, text: 'c', before: 'refund', after: '(abstain)' }],
+      broken: [{ role: 'customer', line: 1, text, before: 'lookup', after: 'lookup, inexact params' }],
     });
   });
 });
