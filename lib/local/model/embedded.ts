@@ -7,6 +7,7 @@ import { type Classifier, fitClassifier } from './classifier.ts';
 import { loadEncoder } from './encoder.ts';
 import { readPrompt, type Tool } from './prompt.ts';
 import { fillValues } from './values/fill.ts';
+import { fillPicks } from './values/picks.ts';
 
 // Each combination of roles is offered its own set of tools.
 const MAX_TOOL_SETS = 32;
@@ -41,7 +42,10 @@ export async function loadEmbeddedModel(): Promise<Model> {
     const call =
       typeof choice === 'string'
         ? { name: NO_ACTION, input: { reason: choice } }
-        : { name: choice.name, input: await fillValues(choice.properties, text, today) };
+        : {
+            name: choice.name,
+            input: { ...fillPicks(choice, text), ...(await fillValues(choice.properties, text, today)) },
+          };
 
     const toolUse = { toolUseId: randomUUID(), ...call } as ToolUseBlock;
     const inputTokens = tokens + encoder.countTokens(text);

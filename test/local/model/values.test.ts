@@ -109,3 +109,15 @@ describe('fillValues', () => {
     expect(await one({ type: 'string', maxLength: 50 }, 'It broke')).toBeUndefined();
   });
 });
+
+it.each([
+  ['Ship #W1004 to 9 Mill Lane, Austin, TX 78701 instead', { street: '9 Mill Lane', town: 'Austin' }],
+  [
+    'Use:\n9 Mill Lane\nApt 2B\nSan Antonio, Texas 78201',
+    { street: '9 Mill Lane', unit: 'Apt 2B', town: 'San Antonio' },
+  ],
+  ['From 1 Oak Road, Waco, TX 76701 to 9 Mill Lane, Austin, TX 78701', {}],
+])('reads a US address from %j', async (text, values) => {
+  const line = { type: 'string', maxLength: 100 };
+  expect(await fillValues({ street: line, unit: line, town: line }, text, '2026-01-01')).toEqual(values);
+});

@@ -3,7 +3,8 @@ import { leadUpTo, mentions, wordsOf } from '../words.ts';
 import { findChoices, findFlags, holdsCountries } from './choices.ts';
 import { findDates, findPeriods } from './dates.ts';
 import { findPaths, findQuoted } from './paths.ts';
-import { findLabelled, findListed, isPhrase } from './phrases.ts';
+import { findLabelled, findListed, findPostal, isPhrase } from './phrases.ts';
+import { isPick } from './picks.ts';
 import { type Candidate, fits, overlap } from './property.ts';
 import { findIds, findNumbers } from './tokens.ts';
 
@@ -20,11 +21,12 @@ export async function fillValues(
   text: string,
   today: string,
 ): Promise<Record<string, unknown>> {
-  const entries = Object.entries(properties);
+  const entries = Object.entries(properties).filter(([, schema]) => !isPick(schema));
   const phrases = entries.filter(([, schema]) => isPhrase(schema));
   // Beside an address, "CA" or "Jordan" is a country only where the address ends.
   const country = phrases.length > 1 ? entries.find(([, schema]) => holdsCountries(schema)) : undefined;
-  const listed = findListed(text, phrases, country);
+  const postal = country ? undefined : findPostal(text, phrases);
+  const listed = postal?.size ? postal : findListed(text, phrases, country);
 
   const claims: Claim[] = [];
   for (const property of entries) {

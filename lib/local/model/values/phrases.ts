@@ -5,6 +5,8 @@ import { type Candidate, fits } from './property.ts';
 
 const SAMPLE_PHRASES = ['Two Words', 'two words', '12 Two Words', 'AB1 2CD', '123 45'];
 const INTRODUCTION = /\b(?:to|is|at) +|:\s+/gi;
+const POSTAL =
+  /(?<![#\w])(\d{1,6} (?!to )[^,\n]{3,40})[,\n] *(?:([^,\n\d]{0,12}\d\w{0,5})[,\n] *)?(\p{Lu}[^,\n\d]{1,30}), *\p{Lu}[\p{L} ]{1,20},? \d{5}\b/dgu;
 const MAX_LIST_LENGTH = 400;
 // Every way of pairing fields with properties is tried.
 const MAX_LISTED_PROPERTIES = 6;
@@ -55,6 +57,21 @@ export function findListed(text: string, phrases: readonly Property[], country?:
   const found = new Map(reading.pairs);
   const [named] = country && reading.extra ? read(reading.extra, country[1]) : [];
   return country && named ? found.set(country[0], named) : found;
+}
+
+/**
+ * Reads "9 Mill Lane, Suite 2, Austin, TX 78701", where the suite may be left out. The street, the suite and the town go
+ * to three phrases in the order that they are declared.
+ */
+export function findPostal(text: string, phrases: readonly Property[]): Map<string, Candidate> {
+  const [address, another] = phrases.length === 3 ? text.matchAll(POSTAL) : [];
+  if (!address || another) return new Map();
+  return new Map(
+    phrases.flatMap(([name, schema], place) => {
+      const [value, span] = [address[place + 1], address.indices?.[place + 1]];
+      return value && span && fits(value, schema) ? [[name, fieldAt(span[0], value)] as const] : [];
+    }),
+  );
 }
 
 function pairings([field, ...fields]: readonly Field[], properties: readonly Property[]): [string, Candidate][][] {
