@@ -1,4 +1,5 @@
-import { compile } from 'html-to-text';
+import { headerAt, plainLine } from '../mail/headers.ts';
+import { type Line, linesOfHtml } from '../mail/html.ts';
 
 export interface Cleaning {
   /**
@@ -13,54 +14,90 @@ export interface Cleaning {
   readonly dropQuotedThread?: boolean;
 }
 
-/** The parser's time grows with the square of the nesting. Past this, the text is left as it is, and is too large. */
-const MAX_TAGS = 20_000;
-const MAX_DEPTH = 200;
-
-const QUOTE_SELECTORS = ['blockquote', 'div.gmail_quote', 'div.yahoo_quoted', 'div.moz-cite-prefix'];
-
-const converter = (skipped: readonly string[]): ((html: string) => string) =>
-  compile({
-    wordwrap: false,
-    limits: { maxDepth: MAX_DEPTH, ellipsis: '' },
-    selectors: [
-      { selector: 'a', options: { ignoreHref: true } },
-      ...['blockquote', 'tr', 'td', 'th', 'li', 'ul', 'ol', 'h1', 'h2', 'h3'].map((selector) => ({
-        selector,
-        format: 'block',
-      })),
-      ...['img', 'head', ...skipped].map((selector) => ({ selector, format: 'skip' })),
-    ],
-  });
-const wholeHtml = converter([]);
-const unquotedHtml = converter(QUOTE_SELECTORS);
-
-/** What mail programs put above the thread, matched on a line and the next one, since long headers wrap. */
-const THREAD_HEADERS = [
-  /^(On|Le|El|Il|Em|Am|Op|Den)\s(?=.*\d)(?:.*\n)?.*\b(wrote|a écrit|escribió|ha scritto|escreveu|schrieb|schreef|skrev)(\s.*)?:$/mu,
-  /^[-_ ]{2,}(Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original)/i,
-  /^\*?(From|Von|De|Van|Da) ?:.*\n\*?(Sent|Date|To|Gesendet|Datum|Envoyé|Enviado|Verzonden|Inviato) ?:/,
-  /^##- .* -##/,
-];
-const MAX_HEADER_LINE = 300;
-
-function withoutThread(text: string): string {
-  const lines = text.split(/\r?\n/);
-  const short = lines.map((line) => line.trim().slice(0, MAX_HEADER_LINE));
-  const start = short.findIndex((line, index) =>
-    THREAD_HEADERS.some((header) => header.exec(`${line}\n${short[index + 1] ?? ''}`)?.index === 0),
-  );
-  // All that follows a header goes, because Outlook marks none of it.
-  const written = start === -1 ? lines : lines.slice(0, start);
-  return written
-    .filter((line) => !line.trimStart().startsWith('>'))
-    .join('\n')
-    .trim();
+/** How many lines were left out, and why. It holds none of their words, which may be a lookup's. */
+export interface Cut {
+  /** `quoted`: marked as a quotation. `header`: a mail program's. `thread`: all below a header that marks nothing. */
+  readonly what: 'quoted' | 'header' | 'thread';
+  /** Counted from 1. */
+  readonly fromLine: number;
+  readonly lines: number;
 }
 
-/** What the requester wrote this time, as plain text. */
-export function cleanText(text: string, { html, dropQuotedThread }: Cleaning): string {
-  if (html && text.split('<', MAX_TAGS + 2).length > MAX_TAGS + 1 && text.length > 2 * MAX_TAGS) return text;
-  const plain = html ? (dropQuotedThread ? unquotedHtml : wholeHtml)(text) : text;
-  return dropQuotedThread ? withoutThread(plain) : plain;
+export interface Cleaned {
+  readonly text: string;
+  readonly cuts: readonly Cut[];
+}
+
+/** What the requester wrote this time, as plain text, and what was cut from it. */
+export function clean(text: string, { html, dropQuotedThread }: Cleaning): Cleaned {
+  const lines = html ? linesOfHtml(text) : dropQuotedThread && linesOfText(text);
+  // HTML that can't be parsed is left as it is, so it is refused as too large or read whole.
+  if (!lines) return { text, cuts: [] };
+  const verdicts = dropQuotedThread ? judgeLines(lines) : [];
+  const kept = lines.filter((_, index) => !verdicts[index]).map((line) => line.text);
+  return { text: kept.join('\n').trim(), cuts: cutsOf(verdicts, lines) };
+}
+
+export const cleanText = (text: string, cleaning: Cleaning): string => clean(text, cleaning).text;
+
+/** Where a header was run into the writer's last line, as when a helpdesk flattens HTML. */
+const RUN_ON_HEADER = /(?<=\S) +(?=(?:On|Le|Am|El|Em|Op|Den|Il giorno) (?:\p{L}{2,10}\.?,? ){0,2}\d.{10,200}[:：] ?$)/u;
+
+function linesOfText(text: string): Line[] {
+  return text.split(/\r\n?|\n/).flatMap((line) => {
+    const [own = '', ...rest] = line.includes('@') && !isMarked(line) ? line.split(RUN_ON_HEADER) : [];
+    const isRunOn = rest.length === 1 && headerAt(rest.map(plainLine), 0)?.certain;
+    return (isRunOn ? [own, ...rest] : [line]).map((part) => ({ text: part, marking: 'own' }));
+  });
+}
+
+const isMarked = (text: string): boolean => /^\s*>/.test(text);
+
+/** Why each line is cut, or nothing for a line that stays. */
+function judgeLines(lines: readonly Line[]): (Cut['what'] | undefined)[] {
+  const plain = lines.map(({ text }) => plainLine(text));
+  const verdicts: (Cut['what'] | undefined)[] = [];
+  // A blockquote is the writer's own until a mail program's header says otherwise.
+  let [hasWritten, isPastHeader] = [false, false];
+  const isQuoted = (index: number, evenIndented = isPastHeader): boolean => {
+    const { text = '', marking } = lines[index] ?? {};
+    return marking === 'quoted' || (marking === 'indented' && evenIndented) || isMarked(text);
+  };
+
+  while (verdicts.length < lines.length) {
+    const index = verdicts.length;
+    // GroupWise frames its header in the marks that others quote with.
+    const isFramed = /^>>> .* >>>$/.test(plain[index] ?? '');
+    const header = isQuoted(index) && !isFramed ? undefined : headerAt(plain, index);
+    let next = header?.end ?? index;
+    while (header && plain[next] === '') next++;
+    const introducesQuote = header && isQuoted(next, header.certain || /[\d@]/.test(plain[index] ?? ''));
+
+    if (header && (introducesQuote || (header.certain && !hasWritten))) {
+      // The reply may be below the quotation or inside it. With nothing above, it must be.
+      verdicts.push(...Array(header.end - index).fill('header'));
+      isPastHeader = true;
+    } else if (header?.certain) {
+      return verdicts.concat(Array(lines.length - index).fill('thread'));
+    } else {
+      verdicts.push(isQuoted(index) ? 'quoted' : undefined);
+      hasWritten ||= !isQuoted(index) && plain[index] !== '';
+    }
+  }
+  return verdicts;
+}
+
+const MAX_CUTS = 20;
+
+function cutsOf(verdicts: readonly (Cut['what'] | undefined)[], lines: readonly Line[]): Cut[] {
+  const cuts: { what: Cut['what']; fromLine: number; lines: number }[] = [];
+  let previous: Cut['what'] | undefined;
+  for (const [index, what] of verdicts.entries()) {
+    if (!lines[index]?.text.trim()) continue;
+    const last = cuts.at(-1);
+    if (what && last && (what === previous || cuts.length === MAX_CUTS)) last.lines++;
+    else if (what) cuts.push({ what, fromLine: index + 1, lines: 1 });
+    previous = what;
+  }
+  return cuts;
 }
