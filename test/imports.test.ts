@@ -8,7 +8,7 @@ const BELOW = {
   catalog: ['core'],
   model: ['core'],
   store: ['core'],
-  proof: ['store'],
+  proof: ['catalog', 'store'],
   steps: ['store', 'model'],
   intake: ['store', 'catalog'],
   verifier: ['store', 'catalog', 'proof'],

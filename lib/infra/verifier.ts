@@ -77,7 +77,7 @@ export class Verifier {
     acknowledge(
       this.fn,
       'AwsSolutions-IAM5',
-      "The verifier reads this stack's functions, its machine's executions, its own bucket, and roles and policies, whose names would not fit in a policy.",
+      "The verifier reads this stack's functions, its machine's executions, its own bucket, and the settings of roles, policies, queues and APIs, whose names would not fit in a policy.",
     );
     new Rule(this.fn, 'Schedule', {
       schedule: Schedule.rate(Duration.hours(1)),
@@ -98,6 +98,8 @@ export class Verifier {
       Grant.addToPrincipal({ grantee, actions: verbs.map((verb) => `${service}:${verb}`), resourceArns, conditions });
     const iam = (resource: string, account?: string): string =>
       stack.formatArn({ service: 'iam', region: '', account, resource: `${resource}/*` });
+    const ofApis = (kind: string): string =>
+      stack.formatArn({ service: 'apigateway', account: '', resource: `/apis/*/${kind}` });
     const { tableArn } = core.ledger.table;
     if (grantee !== this.fn) core.options.encryptionKey?.grant(grantee, 'kms:Decrypt');
     return [
@@ -115,9 +117,14 @@ export class Verifier {
       allow('states', ['DescribeExecution'], [executionArns]),
       allow('cloudformation', ['DescribeStacks', 'GetTemplate', 'ListStackResources'], [stack.stackId]),
       allow('lambda', ['InvokeFunction'], [this.#dryRun.lambda.functionArn]),
-      allow('lambda', ['GetFunction'], [stack.formatArn({ service: 'lambda', resource: 'function:*' })], {
+      allow('lambda', ['GetFunction', 'GetPolicy'], [stack.formatArn({ service: 'lambda', resource: 'function:*' })], {
         StringEquals: { 'aws:ResourceTag/aws:cloudformation:stack-id': stack.stackId },
       }),
+      // IAM gives this no resource type.
+      allow('lambda', ['ListEventSourceMappings'], ['*']),
+      // Queues and webhooks are added later. These show settings, and no message or request.
+      allow('sqs', ['GetQueueAttributes'], [stack.formatArn({ service: 'sqs', resource: '*' })]),
+      allow('apigateway', ['GET'], ['routes', 'authorizers', 'integrations'].map(ofApis)),
       allow('iam', ['GetRole', 'GetRolePolicy', 'ListRolePolicies', 'ListAttachedRolePolicies'], [iam('role')]),
       allow('iam', ['GetPolicy', 'GetPolicyVersion'], [iam('policy'), iam('policy', 'aws')]),
     ].reduce((all, grant) => all.combine(grant));

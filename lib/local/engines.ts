@@ -12,6 +12,7 @@ import { type LocalTemplate, REGION } from './template.ts';
 
 const QUEUE_ATTRIBUTES = [
   'FifoQueue',
+  'Policy',
   'ContentBasedDeduplication',
   'VisibilityTimeout',
   'MessageRetentionPeriod',
@@ -89,8 +90,13 @@ async function createTables(template: LocalTemplate, dynamo: DynamoDBClient): Pr
 }
 
 async function createQueues(template: LocalTemplate, sqs: SQSClient): Promise<void> {
+  // Nothing enforces these here, but the verifier reads them back.
+  const policies = template
+    .idsOf('AWS::SQS::QueuePolicy')
+    .map((id) => template.properties<{ Queues: unknown[]; PolicyDocument: object }>(id));
   for (const id of template.idsOf('AWS::SQS::Queue')) {
-    const attributes = Object.entries(template.properties<object>(id))
+    const Policy = policies.find(({ Queues }) => Queues.includes(template.attributes(id).Ref))?.PolicyDocument;
+    const attributes = Object.entries({ ...template.properties<object>(id), ...(Policy && { Policy }) })
       .filter(([name]) => QUEUE_ATTRIBUTES.includes(name))
       .map(([name, value]) => [name, JSON.stringify(value)]);
     const { QueueName } = template.attributes(id);

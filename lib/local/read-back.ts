@@ -5,7 +5,10 @@ import type { LocalFunctions } from './functions.ts';
 import { AwsError, type Operations } from './gateway.ts';
 import { type LocalTemplate, nameIn } from './template.ts';
 
-type Input = Record<'RoleName' | 'PolicyName' | 'PolicyArn' | 'stateMachineArn' | 'path' | 'body', string>;
+type Input = Record<
+  'RoleName' | 'PolicyName' | 'PolicyArn' | 'stateMachineArn' | 'FunctionName' | 'path' | 'body',
+  string
+>;
 
 interface Policy {
   readonly PolicyName: string;
@@ -16,9 +19,10 @@ interface Policy {
 /** The operations with which the verifier reads a stack back, answered from what the local stack runs. */
 export function readBack(
   functions: LocalFunctions,
-): Record<'cloudformation' | 'iam' | 'lambda' | 'states', Operations> {
+): Record<'apigateway' | 'cloudformation' | 'iam' | 'lambda' | 'states', Operations> {
   const { template } = functions;
   return {
+    apigateway: apiGateway(template),
     cloudformation: cloudFormation(template),
     iam: iam(template),
     lambda: lambda(functions),
@@ -46,7 +50,8 @@ function cloudFormation(template: LocalTemplate): Operations {
         Stacks: [{ StackName: template.attributes('AWS::StackName').Ref, StackStatus: 'CREATE_COMPLETE', Outputs }],
       };
     },
-    GetTemplate: () => ({ TemplateBody: body() }),
+    // As on AWS.
+    GetTemplate: () => ({ TemplateBody: body().replace(/\P{ASCII}/gu, '?') }),
     ListStackResources: () => ({
       StackResourceSummaries: Object.keys(template.resources).map((id) => {
         const { Ref, ReleaseId } = template.attributes(id);
@@ -54,6 +59,46 @@ function cloudFormation(template: LocalTemplate): Operations {
       }),
     }),
   };
+}
+
+/** The properties of the resources of one type that belong to something, each with its own `Id`. */
+function belongingTo(owner: string, property: string, type: string, template: LocalTemplate): Record<string, string>[] {
+  return template
+    .idsOf(type)
+    .map((Id): Record<string, string> => ({ Id, ...template.properties<object>(Id) }))
+    .filter((properties) => nameIn(properties[property] ?? '') === owner);
+}
+
+function apiGateway(template: LocalTemplate): Operations {
+  const types: Readonly<Record<string, string>> = {
+    routes: 'Route',
+    authorizers: 'Authorizer',
+    integrations: 'Integration',
+  };
+  return {
+    GET({ path }: Input) {
+      const [, , , api = '', kind = ''] = path.split('/');
+      const found = belongingTo(api, 'ApiId', `AWS::ApiGatewayV2::${types[kind]}`, template);
+      const Items = found.map(({ Id, ...properties }) => ({ ...properties, [`${types[kind]}Id`]: Id }));
+      // This service's JSON has CloudFormation's names, in camel case.
+      return JSON.parse(
+        JSON.stringify({ Items }).replace(/"[A-Z]\w*":/g, (key) => `"${key[1]?.toLowerCase()}${key.slice(2)}`),
+      );
+    },
+  };
+}
+
+function policyOf(fn: string, template: LocalTemplate): object {
+  const Statement = belongingTo(fn, 'FunctionName', 'AWS::Lambda::Permission', template).map(
+    ({ Action, Principal, SourceArn }) => ({
+      Effect: 'Allow',
+      Action,
+      Principal: Principal === '*' ? Principal : { Service: Principal },
+      Condition: SourceArn && { ArnLike: { 'AWS:SourceArn': SourceArn } },
+    }),
+  );
+  if (Statement.length === 0) throw new AwsError('ResourceNotFoundException', `${fn} has no policy.`, 404);
+  return { Policy: JSON.stringify({ Statement }) };
 }
 
 function iam(template: LocalTemplate): Operations {
@@ -94,8 +139,12 @@ function lambda(functions: LocalFunctions): Operations {
     throw new AwsError('ResourceNotFoundException', `The stack has no function ${id}.`, 404);
   };
   return {
-    GET({ path }: Input) {
+    GET({ path, FunctionName: fed }: Input) {
+      if (path.includes('/event-source-mappings')) {
+        return { EventSourceMappings: belongingTo(fed, 'FunctionName', 'AWS::Lambda::EventSourceMapping', template) };
+      }
       const FunctionName = idIn(path);
+      if (path.endsWith('/policy')) return policyOf(FunctionName, template);
       const {
         Code,
         Layers = [],

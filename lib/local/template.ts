@@ -84,6 +84,12 @@ export class LocalTemplate {
         return { Ref: `arn:aws:iam::${ACCOUNT}:policy/${id}` };
       case 'AWS::Logs::LogGroup':
         return { Ref: id, Arn: arn('logs', `log-group:${id}:*`) };
+      case 'AWS::Cognito::UserPool':
+        return { Ref: id, Arn: arn('cognito-idp', `userpool/${id}`) };
+      case 'AWS::CloudWatch::Alarm':
+        return { Ref: id, Arn: arn('cloudwatch', `alarm:${id}`) };
+      case 'AWS::Events::Rule':
+        return { Ref: id, Arn: arn('events', `rule/${id}`) };
       case 'AWS::KMS::Key':
         return { Ref: id, Arn: arn('kms', `key/${id}`) };
       case 'AWS::Lambda::Function':

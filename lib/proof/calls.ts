@@ -39,6 +39,7 @@ export const SIGN = of('kms', 'Sign CreateGrant PutKeyPolicy');
 export const PUT_OBJECT = of('s3', 'PutObject DeleteObject PutBucketPolicy');
 export const PUT_RECORD = of('kinesis', 'PutRecord*');
 
+export const RECEIVE = of('sqs', 'ReceiveMessage');
 export const READ_ITEMS = of('dynamodb', 'GetItem BatchGetItem Query');
 export const READ_TABLE = of('dynamodb', 'Scan PartiQLSelect GetRecords ExportTableToPointInTime');
 export const WRITE_ITEMS = of(
@@ -55,7 +56,7 @@ export const READ_DATA = [
   ...of('rds-data', '*Statement'),
   ...of('s3', 'GetObject* ListBucket*'),
   ...of('secretsmanager', '*GetSecretValue'),
-  ...of('sqs', 'ReceiveMessage'),
+  ...RECEIVE,
   ...of('ssm', 'GetParameter*'),
   ...of('states', 'DescribeExecution GetExecutionHistory'),
 ];

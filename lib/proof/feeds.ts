@@ -27,7 +27,7 @@ export function feedsOf(inventory: Inventory, onResources: readonly Statement[])
 
 function endsOf({ type, arn, properties }: Resource, inventory: Inventory): [unknown, unknown][] {
   switch (type) {
-    case 'AWS::Lambda::EventSourceMapping':
+    case TYPES.eventSource:
       return [[properties.EventSourceArn, inventory.arnOf(TYPES.function, properties.FunctionName)]];
     case 'AWS::SNS::Subscription':
       return subscribed(properties.TopicArn, properties);

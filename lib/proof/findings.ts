@@ -20,6 +20,7 @@ export const RULES = {
   'action-signs-nothing': 'No action can sign a release.',
   'action-forges-nothing': "No action can write a decision, approval, outcome or another's result.",
   'only-machine-runs-actions': "No trigger and none of the selector's functions can invoke an action.",
+  'no-model-loop': 'No other program can show a model a result and then start a request.',
   'routes-authenticated': 'Every API route is authenticated.',
 } as const;
 
@@ -34,6 +35,7 @@ export const EXCEPTABLE = [
   'action-changes-no-catalog',
   'action-signs-nothing',
   'action-forges-nothing',
+  'no-model-loop',
   'routes-authenticated',
 ] as const satisfies readonly Rule[];
 
@@ -54,6 +56,8 @@ export interface Finding {
   readonly resource?: string;
   /** The rule to make an exception to, if one can answer this. */
   readonly exception?: ExceptableRule;
+  /** Whether all that is unknown is something outside the templates. */
+  readonly outside?: true;
   /** Why the exception was made. */
   readonly reason?: string;
 }
@@ -66,6 +70,7 @@ export interface Objection {
   readonly about?: Resource;
   /** The rule whose exception answers it, if that is another. */
   readonly answeredBy?: ExceptableRule;
+  readonly outside?: true;
 }
 
 export const fail = (message: string, about?: Resource): Objection => ({ verdict: 'fail', message, about });
@@ -75,7 +80,7 @@ export const isAccepted = ({ verdict }: Finding): boolean => verdict === 'pass' 
 
 /** What to do about a finding that isn't accepted. */
 export function remedyFor({ exception }: Finding): string {
-  const except = `If it is meant, call allowException('${exception}', reason) for that action or construct.`;
+  const except = `If it is meant, call allowException('${exception}', reason) for that action, construct or stack.`;
   return exception ? except : 'This rule takes no exception.';
 }
 

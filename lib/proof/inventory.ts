@@ -2,7 +2,7 @@ import { TYPES } from './names.ts';
 import { covers } from './patterns.ts';
 import { remembered } from './remembered.ts';
 import { Resolver } from './resolver.ts';
-import { at, list, type StackTemplate } from './template.ts';
+import { at, list, type StackTemplate, texts } from './template.ts';
 
 /** A resource, with every reference in its properties resolved to text. */
 export interface Resource {
@@ -19,23 +19,37 @@ export interface Resource {
   attribute(name: string): string;
 }
 
+/** Something that could add resources that aren't in the templates. */
+export interface Unread {
+  readonly stack: string;
+  readonly message: string;
+  /** Whether it is only another template. */
+  readonly outside?: true;
+}
+
+/** This one adds only a function that rotates the secret it is given. */
+const HOSTED_ROTATION = /^AWS::SecretsManager-/;
+
 /** Every resource of every stack. */
 export class Inventory {
   readonly resources: Resource[] = [];
-  /** Whatever could add resources that aren't here. */
-  readonly unread: string[] = [];
+  readonly unread: Unread[] = [];
 
   constructor(stacks: readonly StackTemplate[]) {
     const resolvers: Resolver[] = [];
     for (const stack of stacks) new Resolver(stack, resolvers);
     for (const resolver of resolvers) {
       const { name: stack, template, nested } = resolver.stack;
-      if (template.Transform || JSON.stringify(template).includes('"Fn::Transform"'))
-        this.unread.push(`A transform rewrites ${stack} at deploy.`);
+      if (
+        texts(template.Transform).some((name) => !HOSTED_ROTATION.test(name)) ||
+        JSON.stringify(template).includes('"Fn::Transform"')
+      )
+        this.unread.push({ stack, message: `A transform rewrites the stack ${stack} at deploy.` });
       for (const [id, { Type, Properties, Metadata, Condition }] of Object.entries(template.Resources ?? {})) {
         // Only a transform can read such a loop, and that is noted above.
         if (id.startsWith('Fn::ForEach')) continue;
-        if (Type === TYPES.stack && !nested?.[id]) this.unread.push(`The nested stack ${id} has no template here.`);
+        if (Type === TYPES.stack && !nested?.[id])
+          this.unread.push({ stack, message: `The nested stack ${id} has no template here.`, outside: true });
         const attribute = (name: string): string => String(resolver.attribute(id, name));
         this.resources.push({
           stack,
@@ -73,6 +87,12 @@ export class Inventory {
 export function refersTo(reference: unknown, { ref, arn }: Resource): boolean {
   const text = `${reference}:`;
   return text.startsWith(`${ref}:`) || covers(`${arn}:*`, text);
+}
+
+/** Whether any of a resource's properties holds another's name or ARN. */
+export function mentions({ properties }: Resource, { ref, arn }: Pick<Resource, 'ref' | 'arn'>): boolean {
+  const text = JSON.stringify(properties);
+  return text.includes(ref) || text.includes(arn);
 }
 
 export function settingOf(fn: Resource, name: string): unknown {

@@ -5,7 +5,7 @@ import { any, overlap } from './patterns.ts';
 import { merge, only, type Permissions, readPolicy } from './statements.ts';
 import { at, list, texts } from './template.ts';
 
-const ATTACHING = ['AWS::IAM::Policy', 'AWS::IAM::RolePolicy', TYPES.managedPolicy];
+export const ATTACHING = [TYPES.policy, 'AWS::IAM::RolePolicy', TYPES.managedPolicy];
 
 /** A role's own policies, and those that any stack attaches to it. */
 export function identityPolicies(role: Resource, inventory: Inventory): Permissions {

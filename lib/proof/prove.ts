@@ -5,6 +5,7 @@ import { Reach } from './reach.ts';
 import { decodeInvokesNothing, decodeReadsNoData } from './rules/decode.ts';
 import { onlyMachineRunsActions, routesAuthenticated } from './rules/entrances.ts';
 import * as flow from './rules/flow.ts';
+import { noModelLoop } from './rules/model-loop.ts';
 import * as roles from './rules/roles.ts';
 import { type Selector, selectorsOf } from './selectors.ts';
 import { at, type StackTemplate } from './template.ts';
@@ -28,6 +29,7 @@ const CHECKS: Readonly<Record<Rule, (selector: Selector) => Objection[]>> = {
   'action-signs-nothing': roles.actionSignsNothing,
   'action-forges-nothing': roles.actionForgesNothing,
   'only-machine-runs-actions': onlyMachineRunsActions,
+  'no-model-loop': noModelLoop,
   'routes-authenticated': routesAuthenticated,
 };
 
@@ -57,9 +59,9 @@ function judge(selector: Selector, rules: readonly Rule[]): Finding[] {
       (one, index, all) => index === all.findIndex((it) => it.message === one.message && it.about === one.about),
     );
     if (objections.length === 0) return [{ ...about, verdict: 'pass', message: RULES[rule] }];
-    return objections.map(({ verdict, message, about: resource = selector.machine, answeredBy }) => {
+    return objections.map(({ verdict, message, about: resource = selector.machine, answeredBy, outside }) => {
       const exception = EXCEPTABLE.find((it) => it === (answeredBy ?? rule));
-      const finding = { ...about, verdict, message, resource: resource.id, exception };
+      const finding = { ...about, verdict, message, resource: resource.id, exception, outside };
       const reason = exception && at(resource.metadata, EXCEPTIONS_KEY, exception);
       return typeof reason === 'string' && reason.trim() ? { ...finding, verdict: 'excepted', reason } : finding;
     });

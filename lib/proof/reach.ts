@@ -1,9 +1,10 @@
+import { isEveryResource } from '../catalog/access.ts';
 import { type Allowance, allowances, type Question, surest } from './access.ts';
 import * as calls from './calls.ts';
 import { type Feed, feedsOf, upstreamOf } from './feeds.ts';
 import { type Inventory, type Resource, refersTo, tablesOf } from './inventory.ts';
 import { TYPES } from './names.ts';
-import { all, type Certainty, overlap, QUALIFIER } from './patterns.ts';
+import { all, type Certainty, hasOpenHole, overlap, QUALIFIER } from './patterns.ts';
 import { identityPolicies } from './policies.ts';
 import { remembered } from './remembered.ts';
 import { admitting, isOpen, resourcePolicies, serviceOf } from './resource-policies.ts';
@@ -101,10 +102,14 @@ export class Reach {
           String(this.roleOf(fn)?.arn),
           ...this.#identityOf(fn).statements.flatMap((it) => it.resources.patterns),
         ])
-        .filter((pattern) => pattern !== '*'),
+        // The verifier may describe any function, which makes none of them the selector's concern.
+        .filter((pattern) => !isEveryResource(pattern)),
       this.feeds,
     );
-    return this.#used.some((used) => arns.some((arn) => overlap(used, arn) !== 'no'));
+    // An import could have any name, but it is of another stack's resource.
+    const isSame = (one: string, other: string): boolean =>
+      hasOpenHole(one + other) ? overlap(one, other) !== 'no' : overlap(one, other) === 'yes';
+    return this.#used.some((used) => arns.some((arn) => isSame(used, arn)));
   }
 
   readonly #nextFrom = remembered((arn: string): AccessPath[] => {

@@ -91,8 +91,9 @@ export class Resolver {
   }
 
   #pseudo(name: string): string {
-    const { account, region, name: stackName } = this.stack;
-    return at({ AccountId: account, Region: region, StackName: stackName }, name)?.toString() ?? placeHole(name);
+    const { partition, account, region, name: stackName } = this.stack;
+    const known = { Partition: partition, AccountId: account, Region: region, StackName: stackName };
+    return at(known, name)?.toString() ?? placeHole(name);
   }
 
   #output(name: string): unknown {

@@ -15,6 +15,8 @@ export interface Statement {
   readonly condition?: unknown;
   /** In a resource's own policy, whom it applies to. */
   readonly principals?: Selection;
+  /** In a resource's own policy, the AWS services that it applies to. */
+  readonly services?: readonly string[];
   /** Whether it depends on the deploy that this applies to the role at all. */
   readonly unsure?: boolean;
 }
@@ -34,6 +36,11 @@ function selection(statement: unknown, key: string, read = texts): Selection | u
 
 const principalsIn = (value: unknown): string[] => texts(typeof value === 'string' ? value : at(value, 'AWS'));
 
+function servicesIn(statement: unknown): string[] | undefined {
+  const services = at(statement, 'Principal', 'Service');
+  return services === undefined ? undefined : texts(services);
+}
+
 export function readPolicy(document: unknown, name: string): Permissions {
   const statements: Statement[] = [];
   const unread: string[] = [];
@@ -49,6 +56,7 @@ export function readPolicy(document: unknown, name: string): Permissions {
         resources: selection(statement, 'Resource') ?? only('*'),
         condition: at(statement, 'Condition'),
         principals: selection(statement, 'Principal', principalsIn),
+        services: servicesIn(statement),
       });
   }
   return { statements, unread };

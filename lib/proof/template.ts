@@ -17,6 +17,7 @@ export interface Template {
 export interface StackTemplate {
   readonly name: string;
   readonly template: Template;
+  readonly partition?: string;
   readonly account?: string;
   readonly region?: string;
   /** What `Ref` gives for each logical id, once the stack is deployed. */

@@ -3,6 +3,7 @@ export const CHECKS = {
   release: 'the deployed release is signed, and its manifest unchanged',
   definition: 'the live state machine is the deployed one, and passes prove',
   roles: 'the live roles pass prove',
+  entrances: 'the routes, authorizers, queue policies and triggers are the deployed ones',
   code: 'each function runs the signed code, as it was deployed',
   bindings: 'each action is bound to the signed resources',
   fixtures: "Validate's dry run answers each fixture as the catalog says",

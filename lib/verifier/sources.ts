@@ -1,8 +1,10 @@
+import { ApiGatewayV2Client } from '@aws-sdk/client-apigatewayv2';
 import { CloudFormationClient } from '@aws-sdk/client-cloudformation';
 import { IAMClient } from '@aws-sdk/client-iam';
 import { LambdaClient } from '@aws-sdk/client-lambda';
 import { S3Client } from '@aws-sdk/client-s3';
 import { SFNClient } from '@aws-sdk/client-sfn';
+import { SQSClient } from '@aws-sdk/client-sqs';
 import type { Services } from '../store/services.ts';
 import { connectKey } from '../store/services.ts';
 import { Vault } from './vault.ts';
@@ -12,6 +14,8 @@ export interface Sources extends Pick<Services, 'deployment' | 'ledger' | 'relea
   readonly vault: Vault;
   readonly sfn: SFNClient;
   readonly lambda: LambdaClient;
+  readonly apiGateway: ApiGatewayV2Client;
+  readonly sqs: SQSClient;
   readonly iam: IAMClient;
   readonly cloudFormation: CloudFormationClient;
 }
@@ -27,6 +31,8 @@ export function sourcesOf({ deployment, ledger, releases, clientConfig }: Servic
     vault: new Vault(deployment.checkpointBucket, key, new S3Client({ ...clientConfig })),
     sfn: new SFNClient({ ...config }),
     lambda: new LambdaClient({ ...config }),
+    apiGateway: new ApiGatewayV2Client({ ...config }),
+    sqs: new SQSClient({ ...config }),
     iam: new IAMClient({ ...config }),
     cloudFormation: new CloudFormationClient({ ...config }),
   };

@@ -2,14 +2,17 @@ import { digest } from '../core/digest.ts';
 import type { TrustedRelease } from '../core/release.ts';
 import { parseJson } from '../proof/template.ts';
 import { runFixtures } from './fixtures/run.ts';
+import { checkApis } from './live/apis.ts';
 import { checkDefinition } from './live/definition.ts';
 import { Deployed, describeStack } from './live/deployed.ts';
 import { checkBindings, checkCode, type LiveFunctions, readFunctions } from './live/functions.ts';
+import { checkQueues } from './live/queues.ts';
 import { checkRoles } from './live/roles.ts';
+import { checkTriggers } from './live/triggers.ts';
 import { attempt, firstFailure, type Observation, type Results, tally, unknown } from './report.ts';
 import type { Sources } from './sources.ts';
 
-const SYSTEM_CHECKS = ['release', 'definition', 'roles', 'code', 'bindings', 'fixtures'] as const;
+const SYSTEM_CHECKS = ['release', 'definition', 'roles', 'entrances', 'code', 'bindings', 'fixtures'] as const;
 
 type Observed = Record<(typeof SYSTEM_CHECKS)[number], Observation[]>;
 
@@ -49,6 +52,11 @@ async function runChecks(sources: Sources, deployed: Promise<Deployed>): Promise
     release: await attempt(async () => [checkRelease(await load(), await deployed, deployment.release)]),
     definition: await attempt(async () => checkDefinition(sources, await deployed)),
     roles: await attempt(async () => checkRoles(sources, await deployed)),
+    entrances: [
+      ...(await attempt(async () => checkApis(sources, await deployed))),
+      ...(await attempt(async () => checkQueues(sources, await deployed))),
+      ...(await attempt(async () => checkTriggers(sources, await deployed))),
+    ],
     code: await ifSigned(async (it) =>
       checkCode(await functions(it), await deployed, it.release, deployment.validateTwin),
     ),

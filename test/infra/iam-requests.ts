@@ -75,11 +75,15 @@ export function iamRequestsOf(call: AwsCall, template): IamRequest[] {
       return on(input.StackName);
     case 'iam':
       return on(input.PolicyArn ?? `arn:aws:iam::${ACCOUNT}:role/${input.RoleName}`);
+    case 'apigateway':
+      return on(`arn:aws:apigateway:${REGION}::${input.path.replace('/v2', '')}`);
     case 'lambda': {
+      if (input.path.includes('/event-source-mappings')) return on('*', 'ListEventSourceMappings');
+      const read = input.path.endsWith('/policy') ? 'GetPolicy' : 'GetFunction';
       const resource = arn('lambda', `function:${input.path.split('/')[3]}`);
       // CloudFormation tags each function that it makes.
       const context = { 'aws:ResourceTag/aws:cloudformation:stack-id': template.attributes('AWS::StackId').Ref };
-      return [{ action: `lambda:${operation === 'GET' ? 'GetFunction' : 'InvokeFunction'}`, resource, context }];
+      return [{ action: `lambda:${operation === 'GET' ? read : 'InvokeFunction'}`, resource, context }];
     }
     default:
       throw new Error(`The audit does not know ${service} ${operation}. Add it to iam-requests.ts.`);

@@ -106,19 +106,19 @@ describe('across stacks', () => {
 describe('the inventory', () => {
   const Child = resource('CloudFormation::Stack');
   it.each([
-    ['a macro', stackOf(probe({ 'Fn::Transform': {} })), ['A transform rewrites App at deploy.']],
+    ['a macro', stackOf(probe({ 'Fn::Transform': {} })), ['A transform rewrites the stack App at deploy.']],
     [
       'a loop',
       {
         name: 'App',
         template: { Transform: 'AWS::LanguageExtensions', Resources: { 'Fn::ForEach::A': ['N', [], {}] } },
       },
-      ['A transform rewrites App at deploy.'],
+      ['A transform rewrites the stack App at deploy.'],
     ],
     ['a nested stack with no template', stackOf({ Child }), ['The nested stack Child has no template here.']],
     ['no nested stack that it has', stackOf({ Child }, { nested: { Child: stackOf(undefined) } }), []],
   ])('lists as unread %s', (_what, stack, unread) => {
-    expect(new Inventory([stack]).unread).toEqual(unread);
+    expect(new Inventory([stack]).unread.map(({ message }) => message)).toEqual(unread);
   });
 
   it.each([

@@ -1,4 +1,5 @@
-import { vi } from 'vitest';
+import { GetQueueAttributesCommand, SetQueueAttributesCommand } from '@aws-sdk/client-sqs';
+import { onTestFinished, vi } from 'vitest';
 import { intrude } from './busy.ts';
 
 const grant = (Action, Resource = '*') => ({ Effect: 'Allow', Action, Resource });
@@ -48,6 +49,53 @@ export const LIVE_TAMPERINGS = [
       live('SelectorActionsescalate').Code = live('SelectorActionsresetpassword').Code;
       live('SelectorValidate').Environment.Variables.NODE_OPTIONS = '--require /tmp/x.js';
       live('SelectorActionslookuporder').Environment.Variables.BINDING_orders = 'theirs';
+    },
+  ],
+  [
+    'another issuer, an open route, a new route and a swapped integration',
+    {
+      entrances: new RegExp(
+        [
+          'Issuer of the authorizer',
+          'AuthorizationType of the route POST /requests ',
+          'route GET /all was not deployed',
+        ]
+          .concat('IntegrationUri of the integration')
+          .map((words) => `(?=.*${words})`)
+          .join(''),
+        's',
+      ),
+    },
+    (live) => {
+      live('SelectorApi', 'ApiGatewayV2::Authorizer').JwtConfiguration.Issuer = 'https://issuer.example';
+      live('SelectorApiHttpApiPOSTrequests', 'ApiGatewayV2::Route').AuthorizationType = 'NONE';
+      live('SelectorApiHttpApiGETactions', 'ApiGatewayV2::Route').RouteKey = 'GET /all';
+      live('SelectorApi', 'ApiGatewayV2::Integration').IntegrationUri = 'arn:aws:lambda:us-east-1:1:function:theirs';
+    },
+  ],
+  [
+    'an email queue that feeds the trusted function, and a function that anyone can invoke',
+    { entrances: /(?=.*PortalTickets\w+ is fed by \S+EmailTickets)(?=.*ApiHandler\w+ can be invoked by \*)/s },
+    (live) => {
+      const feed = (name) => live(`Selector${name}Tickets`, 'Lambda::EventSourceMapping');
+      feed('Email').FunctionName = feed('Portal').FunctionName;
+      live('SelectorApi', 'Lambda::Permission').Principal = '*';
+    },
+  ],
+  [
+    'queues that are open to everyone, or have no policy',
+    { entrances: /(?=.*PortalTicketsQueue\w+ allows what the template did not)(?=.*Outcomes\w+ has lost a Deny)/s },
+    async (_live, { stack, sources }) => {
+      const { sqs } = sources();
+      async function edit(output, change) {
+        const QueueUrl = stack.template.output(output);
+        const { Attributes } = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['Policy'] }));
+        const set = (Policy) => sqs.send(new SetQueueAttributesCommand({ QueueUrl, Attributes: { Policy } }));
+        onTestFinished(() => set(Attributes.Policy));
+        await set(JSON.stringify({ Statement: change(JSON.parse(Attributes.Policy).Statement) }));
+      }
+      await edit('PortalTicketsUrl', (given) => [...given, { ...grant('sqs:SendMessage'), Principal: '*' }]);
+      await edit('OutcomesQueueUrl', () => []);
     },
   ],
   [

@@ -8,7 +8,6 @@ import { at } from '../template.ts';
 import { holdEach, objectTo } from './forbid.ts';
 
 const URL = 'AWS::Lambda::Url';
-const INTEGRATION = 'AWS::ApiGatewayV2::Integration';
 const METHOD = 'AWS::ApiGateway::Method';
 
 /** An integration may give its function as a path of Lambda's API. */
@@ -18,7 +17,7 @@ export function onlyMachineRunsActions(selector: Selector): Objection[] {
   const { reach, machine, functions } = selector;
   const { ofType } = reach.inventory;
   const actions = [...selector.actions.values()];
-  const attached = [TYPES.permission, URL, 'AWS::Lambda::EventSourceMapping']
+  const attached = [TYPES.permission, URL, TYPES.eventSource]
     .flatMap(ofType)
     .map((it) => [it, String(it.properties.FunctionName ?? it.properties.TargetFunctionArn)] as const);
   const triggers = [
@@ -28,7 +27,7 @@ export function onlyMachineRunsActions(selector: Selector): Objection[] {
     ...[TYPES.rule, 'AWS::Scheduler::Schedule']
       .flatMap(ofType)
       .flatMap(({ id, properties }) => targetsOf(properties).map((target) => [id, target])),
-    ...[INTEGRATION, METHOD]
+    ...[TYPES.integration, METHOD]
       .flatMap(ofType)
       .map(({ id, properties }) => [id, functionIn(properties.IntegrationUri ?? at(properties.Integration, 'Uri'))]),
   ];
@@ -67,11 +66,11 @@ export function routesAuthenticated(selector: Selector): Objection[] {
   const isOpen = ({ AuthorizationType: kind, AuthorizerId }: Resource['properties']): boolean =>
     kind !== 'AWS_IAM' && !(/^(JWT|CUSTOM|COGNITO_USER_POOLS)$/.test(String(kind)) && AuthorizerId);
 
-  const apis = where(INTEGRATION, (it) => leadsIn(it.IntegrationUri, it.CredentialsArn)).map(
+  const apis = where(TYPES.integration, (it) => leadsIn(it.IntegrationUri, it.CredentialsArn)).map(
     ({ properties }) => properties.ApiId,
   );
   const open = [
-    ...where('AWS::ApiGatewayV2::Route', (it) => apis.includes(it.ApiId) && isOpen(it)),
+    ...where(TYPES.route, (it) => apis.includes(it.ApiId) && isOpen(it)),
     ...where(TYPES.api, (it) => leadsIn(it.Target, it.CredentialsArn)),
     ...where(METHOD, (it) => isOpen(it) && leadsIn(at(it.Integration, 'Uri'), at(it.Integration, 'Credentials'))),
     ...where(URL, (it) => it.AuthType !== 'AWS_IAM' && leadsIn(it.TargetFunctionArn)),

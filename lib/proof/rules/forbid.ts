@@ -54,6 +54,9 @@ const HAND_OFF = 'hand work to something outside the templates';
 /** A function, a state machine, or a hole that could be either. */
 const RUNS_CODE = /^(arn:[^:]*:(lambda|states):|\$)/;
 
+/** Whether what can't be read is a whole policy or role, which another stack may hold. */
+const isOutside = ({ steps }: Way): boolean => /^the (managed policy|role of) /.test(String(steps.at(-1)));
+
 /** Whatever makes it impossible to list what an actor can do. */
 export const gapsIn = remembered((selector: Selector) => {
   const { reach } = selector;
@@ -84,14 +87,21 @@ export const gapsIn = remembered((selector: Selector) => {
       .filter(({ actor: inside, arn }) => !inside && RUNS_CODE.test(arn) && !reach.feeds.some((it) => it.from === arn));
     return [
       ...forbid(selector, actor, 'widen its own access', [anywhere(calls.ESCALATE)]),
-      ...forbid(selector, actor, HAND_OFF, handOffs).map(asUnknown),
-      ...objectTo(selector, actor, HAND_OFF, fedOutside).map(asUnknown),
-      ...objectTo(selector, actor, 'do anything', unread),
+      ...forbid(selector, actor, HAND_OFF, handOffs).map(asOutside),
+      ...objectTo(selector, actor, HAND_OFF, fedOutside).map(asOutside),
+      ...objectTo(
+        selector,
+        actor,
+        'do anything',
+        unread.filter((way) => !isOutside(way)),
+      ),
+      ...objectTo(selector, actor, 'do anything', unread.filter(isOutside)).map(asOutside),
     ];
   });
 }, new WeakMap());
 
 const asUnknown = (found: Objection): Objection => ({ ...found, verdict: 'unknown' });
+const asOutside = (found: Objection): Objection => ({ ...asUnknown(found), outside: true });
 
 /** Holds each actor to a rule. One whose access has gaps can't pass it. */
 export function holdEach(

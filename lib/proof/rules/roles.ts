@@ -1,11 +1,12 @@
 import { keyOf } from '../../store/layout.ts';
 import type { Question } from '../access.ts';
 import * as calls from '../calls.ts';
-import { fail, type Objection, unknown } from '../findings.ts';
-import { type Resource, settingOf } from '../inventory.ts';
+import { EXCEPTIONS_KEY, fail, type Objection, unknown } from '../findings.ts';
+import { mentions, type Resource, settingOf } from '../inventory.ts';
 import { TYPES } from '../names.ts';
 import { QUALIFIER } from '../patterns.ts';
 import type { Selector } from '../selectors.ts';
+import { at } from '../template.ts';
 import { anywhere, forbid, gapsIn, holdEach, on } from './forbid.ts';
 
 const actorsOf = ({ functions, machine }: Selector): Resource[] => [...functions, machine];
@@ -20,9 +21,24 @@ export function ownRoles(selector: Selector): Objection[] {
   });
 }
 
+/** A stack that has nothing to do with the selector's is no more its concern than the rest of the account is. */
+function unreadNearby({ reach, machine }: Selector): Objection[] {
+  const { resources, unread } = reach.inventory;
+  const ours = resources.filter(({ stack }) => stack === machine.stack);
+  return unread.flatMap(({ stack, message, outside }) => {
+    const theirs = resources.filter((it) => it.stack === stack);
+    const isLinked = (one: Resource): boolean => ours.some((other) => mentions(one, other) || mentions(other, one));
+    if (stack !== machine.stack && !theirs.some(isLinked)) return [];
+    // An exception for a whole stack is on each of its resources. One action's exception is not.
+    const isExcepted = theirs.every(
+      ({ metadata, type }) => at(metadata, EXCEPTIONS_KEY, 'bounded-access') || type === 'AWS::CDK::Metadata',
+    );
+    return [{ ...unknown(message, isExcepted ? theirs[0] : machine), outside }];
+  });
+}
+
 export function boundedAccess(selector: Selector): Objection[] {
-  const unread = selector.reach.inventory.unread.map((message) => unknown(message));
-  return [...unread, ...actorsOf(selector).flatMap(gapsIn(selector))];
+  return [...unreadNearby(selector), ...actorsOf(selector).flatMap(gapsIn(selector))];
 }
 
 const callsModel = (selector: Selector, actor: Resource): Objection[] =>

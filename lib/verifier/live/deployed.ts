@@ -37,7 +37,7 @@ export class Deployed {
   static async read(sources: Sources, described: Stack | undefined): Promise<Deployed> {
     const { cloudFormation: client, deployment } = sources;
     const StackName = deployment.stack;
-    const [, , , region, account] = deployment.stateMachine.split(':');
+    const [, partition, , region, account] = deployment.stateMachine.split(':');
     const known = new Map(described?.Parameters?.map((it) => [it.ParameterKey, it.ResolvedValue ?? it.ParameterValue]));
 
     const { TemplateBody = '' } = await client.send(new GetTemplateCommand({ StackName, TemplateStage: 'Processed' }));
@@ -49,7 +49,7 @@ export class Deployed {
       }
     }
     const name = described?.StackName ?? StackName;
-    return new Deployed({ name, template, account, region, physicalIds }, deployment.stateMachine);
+    return new Deployed({ name, template, partition, account, region, physicalIds }, deployment.stateMachine);
   }
 
   get resources(): readonly Resource[] {
@@ -64,14 +64,18 @@ export class Deployed {
 
   /**
    * Holds what was read back to `prove`. With no drift, the template is what is live, and its proof stands for both.
-   * Otherwise `live` takes the place of these resources' properties, to say which guarantees the drift breaks.
+   * Otherwise this says which guarantees the drift breaks.
    */
   proveWith(drift: readonly Observation[], live: ReadonlyMap<string, object>): Observation[] {
     const { name, template } = this.stack;
-    if (!drift.some(({ status }) => status === 'fail')) {
-      this.#proof ??= this.#prove({ name, template });
-      return this.#proof;
-    }
+    if (drift.some(({ status }) => status === 'fail')) return this.failuresWith(live);
+    this.#proof ??= this.#prove({ name, template });
+    return this.#proof;
+  }
+
+  /** The rules that fail once `live` takes the place of these resources' properties. */
+  failuresWith(live: ReadonlyMap<string, object>): Observation[] {
+    const { template } = this.stack;
     const resources = Object.entries(template.Resources ?? {}).map(([id, resource]): [string, TemplateResource] => [
       id,
       { ...resource, Properties: { ...resource.Properties, ...live.get(id) } },
@@ -84,8 +88,10 @@ export class Deployed {
     return prove([stack])
       .filter(({ selector }) => selector === this.parts.name || selector === '')
       .map((finding) => {
-        const { verdict, rule, message } = finding;
+        const { verdict, rule, message, outside } = finding;
         if (isAccepted(finding)) return pass(verdict === 'pass' ? 'rules of prove' : 'written exceptions');
+        // Only this stack is read back. Synthesis saw the whole app, and would have stopped at anything outside that.
+        if (outside) return pass('links to other stacks, left to synthesis');
         return (verdict === 'fail' ? fail : unknown)(`${rule}: ${message}`);
       });
   }
@@ -103,8 +109,13 @@ export function isAsDeployed(live: unknown, deployed: unknown): boolean {
     return [...ours.keys(), ...theirs.keys()].every((key) => isAsDeployed(ours.get(key), theirs.get(key)));
   }
   if (live instanceof Object || deployed instanceof Object || live === undefined) return live === deployed;
-  const literals = String(deployed).split(/\$\{[^}]*\}/);
-  const escaped = literals.map((literal) => literal.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  // The service in the ARN of a type that `prove` doesn't know is only a guess.
+  const unguessed = String(deployed).replace(/(?<=arn:[\w-]+:)[\w-]+:(?=\$\{![^}]*\.Arn\})/g, '');
+  const literals = unguessed.split(/\$\{[^}]*\}/);
+  const escaped = literals.map((literal) =>
+    // CloudFormation gives a template back with "?" for each character outside ASCII.
+    literal.replace(/[\\^$.*+()[\]{}|]/g, '\\$&').replace(/\?+/g, ({ length }) => `[?\\P{ASCII}]{1,${length}}`),
+  );
   // A log group's ARN does end in one.
-  return deployed !== undefined && new RegExp(`^${escaped.join('[^*]+(:\\*)?')}$`).test(String(live));
+  return deployed !== undefined && new RegExp(`^${escaped.join('[^*]+(:\\*)?')}$`, 'u').test(String(live));
 }

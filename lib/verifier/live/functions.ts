@@ -11,7 +11,7 @@ import { type Deployed, isAsDeployed } from './deployed.ts';
 /** Each function's live settings, by logical id. */
 export type LiveFunctions = ReadonlyMap<string, FunctionConfiguration>;
 
-/** Reads every function that the release signed, or that the template points at the ledger or the catalog. */
+/** Reads every function of the selector, by the template's account and by the signed release's. */
 export async function readFunctions({ lambda }: Sources, deployed: Deployed, release: Release): Promise<LiveFunctions> {
   const ids = new Set([...deployed.parts.functions.map(({ id }) => id), ...Object.keys(release.functions)]);
   const read = async (id: string): Promise<[string, FunctionConfiguration]> => {

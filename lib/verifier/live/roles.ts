@@ -9,7 +9,7 @@ import {
 } from '@aws-sdk/client-iam';
 import pMap from 'p-map';
 import type { Resource } from '../../proof/inventory.ts';
-import { TYPES } from '../../proof/names.ts';
+import { ATTACHING } from '../../proof/policies.ts';
 import { at, list, texts } from '../../proof/template.ts';
 import { fail, type Observation, pass, unknown } from '../report.ts';
 import type { Sources } from '../sources.ts';
@@ -73,29 +73,34 @@ export async function checkRoles({ iam }: Sources, deployed: Deployed): Promise<
   }
   if (unread.length === read.length) return findings;
   const live = read.map(({ role, live }) => [role.id, { Policies: live.policies, ManagedPolicyArns: [] }] as const);
-  return [...findings, ...deployed.proveWith(findings, new Map(live))];
+  // The template can't say what a policy from outside the stack allows, so only the live one can be held to the rules.
+  const hasOutsidePolicy = read.some(({ live }) =>
+    live.policies.some(({ arn }) => arn && !deployed.resources.some(({ ref }) => ref === arn)),
+  );
+  const proof = deployed.proveWith(findings, new Map(live));
+  return [...findings, ...proof, ...(hasOutsidePolicy ? deployed.failuresWith(new Map(live)) : [])];
 }
 
 function compare(role: Resource, live: LiveRole, deployed: Deployed): Observation[] {
   const { Policies, ManagedPolicyArns, AssumeRolePolicyDocument, PermissionsBoundary } = role.properties;
   const attached = deployed.resources
-    .filter(({ type }) => ['AWS::IAM::Policy', 'AWS::IAM::RolePolicy', TYPES.managedPolicy].includes(type))
-    .filter(({ properties, arn }) =>
-      [
-        ...texts(properties.Roles ?? properties.RoleName),
-        ...(texts(ManagedPolicyArns).includes(arn) ? [role.ref] : []),
-      ].includes(role.ref),
+    .filter(({ type }) => ATTACHING.includes(type))
+    .filter(
+      ({ properties, ref }) =>
+        texts(properties.Roles ?? properties.RoleName).includes(role.ref) || texts(ManagedPolicyArns).includes(ref),
     );
   const given = [...list(Policies), ...attached.map(({ properties }) => properties)].flatMap((policy) =>
     statementsOf(at(policy, 'PolicyDocument')),
   );
   // The template names a policy from outside the stack, and can't say what is in it.
-  const isOutside = (arn?: string): boolean =>
-    !attached.some((it) => it.arn === arn) && texts(ManagedPolicyArns).some((it) => isAsDeployed(arn, it));
+  const named = texts(ManagedPolicyArns).filter((arn) => !attached.some(({ ref }) => ref === arn));
+  const outside = live.policies.filter(
+    ({ arn }) => !attached.some(({ ref }) => ref === arn) && named.some((it) => isAsDeployed(arn, it)),
+  );
   const statements = live.policies.flatMap(({ PolicyDocument }) => statementsOf(PolicyDocument));
 
   const widened = live.policies
-    .filter(({ arn }) => !isOutside(arn))
+    .filter((policy) => !outside.includes(policy))
     .filter(({ PolicyDocument }) =>
       statementsOf(PolicyDocument).some(
         (it) => at(it, 'Effect') !== 'Deny' && !given.some((ours) => isAsDeployed(it, ours)),
@@ -107,6 +112,7 @@ function compare(role: Resource, live: LiveRole, deployed: Deployed): Observatio
   );
   const problems = [
     ...widened,
+    outside.length > named.length && 'it has more managed policies than were deployed',
     lostDeny && 'it has lost a Deny',
     !isAsDeployed(statementsOf(live.trust), statementsOf(AssumeRolePolicyDocument)) && 'others can assume it',
     PermissionsBoundary !== undefined &&

@@ -103,7 +103,7 @@ describe('bounded-access', () => {
     [
       "can't judge a template that a transform rewrites",
       (t) => Object.assign(t.more, { Transform: 'AWS::Serverless-2016-10-31' }),
-      'unknown: A transform rewrites Shop at deploy.',
+      'unknown: A transform rewrites the stack Shop at deploy.',
     ],
   ])('%s', casesOf('bounded-access'));
 });

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { RULES } from '../../../lib/proof/findings.ts';
 import { listSelectors } from '../../../lib/proof/parts.ts';
 import { prove } from '../../../lib/proof/prove.ts';
-import { allow, arn, deny, document, keys, lambda, ref, resource } from '../resources.ts';
+import { allow, document, lambda, ref, resource } from '../resources.ts';
 import { casesOf, stacksAfter } from '../template.ts';
 
 const MODEL = 'bedrock:InvokeModel';
@@ -117,15 +117,12 @@ describe("a selector's parts", () => {
     const [parts] = listSelectors(stacksAfter((t) => t.add(lambda('Unrelated'))));
     expect(parts).toMatchObject({
       name: selector,
-      stack: 'Shop',
       release: 'Release',
       stateMachine: 'StateMachine',
       stateMachineRole: 'StateMachineRole',
-      ledger: 'Ledger',
-      catalogTable: 'Catalog',
-      signingKey: 'SigningKey',
-      decode: { id: 'Decode', role: 'DecodeRole' },
-      validate: { id: 'Validate' },
+      validate: { id: 'Validate', role: 'ValidateRole' },
+      apis: ['Gateway'],
+      queues: ['Outcomes', 'EmailTicketsDeadLetters', 'Tickets'],
       actions: { lookup_order: { id: 'Lookup' }, change_address: { id: 'Change' } },
     });
     expect(
@@ -139,30 +136,7 @@ describe("a selector's parts", () => {
   it('are left out where they are missing', () => {
     const missing = ['Ledger', 'Catalog', 'SigningKey', 'StateMachineRole', 'LookupRole'];
     const [parts] = listSelectors(stacksAfter((t) => missing.map((id) => delete t.resources[id])));
-    expect([parts.ledger, parts.catalogTable, parts.signingKey, parts.stateMachineRole]).toEqual(
-      Array(4).fill(undefined),
-    );
-    expect(parts.actions.lookup_order).toEqual({ id: 'Lookup', grants: [], unread: ['the role of Lookup'] });
-  });
-
-  it("tell an action's own grants from those that every action has", () => {
-    const stacks = stacksAfter((t) => {
-      t.properties('LookupRole').ManagedPolicyArns = ['arn:aws:iam::1:policy/theirs'];
-      t.grant(
-        'Lookup',
-        allow(['logs:PutLogEvents', 'xray:PutTraceSegments']),
-        deny('s3:*'),
-        allow('dynamodb:Query', [arn('Ledger'), arn('Orders')], keys('a')),
-        { NotAction: 'logs:PutLogEvents', NotResource: arn('Ledger') },
-      );
-    });
-    const { grants } = listSelectors(stacks)[0].actions.lookup_order;
-    expect(grants.filter(({ own }) => !own)).toMatchObject([
-      { actions: ['dynamodb:GetItem'], resources: ['Orders'] },
-      { source: 'statement 3 of Extra', resources: ['Ledger', 'Orders'], condition: keys('a').Condition },
-      { actions: ['all but logs:PutLogEvents'], resources: ['all but Ledger'] },
-    ]);
-    expect(grants.filter(({ actions }) => actions.length === 0)).toEqual([]);
+    expect([parts.stateMachineRole, parts.actions.lookup_order]).toEqual([undefined, { id: 'Lookup' }]);
   });
 });
 

@@ -1,0 +1,73 @@
+// The grants that the construct gives by itself, which are left out so that the team's own stand out. They are known by
+// what they allow, so nothing in a template can pass a wider one off as ours.
+import { type Resource, settingOf } from '../inventory.ts';
+import { HOUSEKEEPING } from '../managed-policies.ts';
+import { TYPES } from '../names.ts';
+import { covers } from '../patterns.ts';
+import type { Selector } from '../selectors.ts';
+import { at, texts } from '../template.ts';
+import { isWithin } from './own-parts.ts';
+
+/** One action on one resource, as the template has it. */
+export interface Permission {
+  readonly action: string;
+  readonly resource: string;
+  readonly condition: unknown;
+}
+
+/** The ledger's keys that the catalog's code is given. `ACTION` stands for an action's own id. */
+const LEDGER_KEYS = {
+  action: { read: ['request#*', 'decision#*', 'approval#*', 'delivered#*', '*#ACTION#*'], write: ['*#ACTION#*'] },
+  intake: { read: ['request#*'], write: ['request#*', 'rate#*'] },
+} as const;
+
+/** What the steps need of things that are no part of the selector. */
+const STEPS_NEED = [
+  ...['bedrock:InvokeModel*', 'states:SendTask*', 'logs:*LogDeliver*', 'logs:*ResourcePolic*', 'logs:Describe*'],
+  ...['iam:Get*', 'iam:List*', 'cloudformation:Describe*', 'cloudformation:Get*', 'cloudformation:List*'],
+  ...['lambda:Get*', 'lambda:List*', 'apigateway:GET', 'sqs:GetQueueAttributes'],
+];
+
+const isAmong = (patterns: readonly string[], text: string): boolean => patterns.some((it) => covers(it, text));
+
+function isNeededToRun({ action, condition }: Permission): boolean {
+  const isThroughService = at(condition, 'StringEquals', 'kms:ViaService') !== undefined;
+  return isAmong(HOUSEKEEPING, action) || (isThroughService && /^kms:(Decrypt|GenerateDataKey)$/.test(action));
+}
+
+function isOwnPartOfLedger({ action, condition }: Permission, selector: Selector, fn: Resource): boolean {
+  const [id] = [...selector.actions].find(([, it]) => it === fn) ?? [];
+  const { read, write } = LEDGER_KEYS[id ? 'action' : 'intake'];
+  const given = /^dynamodb:(Batch)?GetItem$/.test(action) ? read : write;
+  const allowed = given.map((pattern) => pattern.replace('ACTION', String(id)));
+  const keys = texts(at(condition, 'ForAllValues:StringLike', 'dynamodb:LeadingKeys'));
+  const namesItems = /^dynamodb:(BatchGet|Get|Put|Update)Item$/.test(action);
+  return namesItems && keys.length > 0 && keys.every((key) => isAmong(allowed, key));
+}
+
+export function isGivenToCatalogCode(permission: Permission, selector: Selector, fn: Resource): boolean {
+  const { action, resource } = permission;
+  const { ledger, catalogTable, signingKey, machine, reach } = selector;
+  const isIntake = settingOf(fn, 'INTAKE') !== undefined;
+  switch (resource) {
+    case ledger?.arn:
+      return selector.functions.includes(fn) && isOwnPartOfLedger(permission, selector, fn);
+    case catalogTable?.arn:
+      return /^dynamodb:(GetItem|Query)$/.test(action);
+    case signingKey?.arn:
+      return action === 'kms:Verify';
+    case machine.arn:
+      return isIntake && action === 'states:StartExecution';
+    case reach.inventory.find(TYPES.queue, settingOf(fn, 'EVENTS_QUEUE'))?.arn:
+      return isIntake ? /^sqs:(Receive|Delete|Change)Message|^sqs:Get/.test(action) : action === 'sqs:SendMessage';
+    default:
+      return isNeededToRun(permission);
+  }
+}
+
+export function isGivenToStep(permission: Permission, { machine }: Selector, parts: readonly Resource[]): boolean {
+  const { action, resource } = permission;
+  const isOnPart = parts.some((part) => isWithin(resource, part));
+  const isOnExecutions = resource.startsWith(machine.arn.replace(':stateMachine:', ':execution:'));
+  return isOnPart || isOnExecutions || isAmong(STEPS_NEED, action) || isNeededToRun(permission);
+}
