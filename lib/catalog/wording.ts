@@ -1,4 +1,5 @@
 import { type ApprovalRule, type ParamManifest, REQUESTER } from '../core/manifest.ts';
+import { type Exception, type Grant, TRUST, type WayIn } from './access.ts';
 
 /**
  * Marks a catalog's own text inside a sentence. It is a Markdown code span that the text can't break out of, so
@@ -40,4 +41,17 @@ export function originInWords(param: ParamManifest): string {
 export function approvalInWords(approval: ApprovalRule | undefined): string {
   if (!approval) return 'no approval';
   return approval.by === REQUESTER ? "the requester's confirmation" : `approval by ${code(approval.by)}`;
+}
+
+export function wayInInWords({ name, channel, roles, trust }: WayIn): string {
+  return `The ${channel === 'api' ? 'API' : `${channel} ${code(name)}`} gives ${codes(roles)}, and ${TRUST[trust]}.`;
+}
+
+/** Completes "IAM ...". */
+export function grantInWords({ action, on, when, deny }: Omit<Grant, 'to'>): string {
+  return `${deny ? 'denies' : 'allows'} ${code(action)} on ${code(on)}${when ? ` when ${code(when)}` : ''}`;
+}
+
+export function exceptionInWords({ rule, on, reason }: Exception): string {
+  return `${code(rule)} is set aside for ${code(on)}, because ${code(reason)}`;
 }

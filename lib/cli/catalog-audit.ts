@@ -1,23 +1,31 @@
 import type { Command } from 'commander';
-import { auditCatalog } from '../catalog/audit/audit.ts';
+import { combined } from '../catalog/access.ts';
+import { type Audit, auditCatalog } from '../catalog/audit/audit.ts';
+import { loadCatalog } from '../catalog/folder.ts';
+import type { Listing } from '../proof/listing/list-access.ts';
 import { UsageError } from '../usage-error.ts';
 import { auditReport } from './catalog-audit-report.ts';
-import { catalogOption, example } from './options.ts';
+import { appOption, catalogOption, example } from './options.ts';
 import { addFormats, type FormatOptions, layoutOf, printLines } from './review-layout.ts';
 import { printJson } from './terminal.ts';
 
 interface Options extends FormatOptions {
   readonly catalog: string;
+  readonly app?: string;
   readonly strict?: boolean;
   readonly accept?: readonly string[];
 }
 
-async function audit(options: Options): Promise<void> {
-  // Loaded here, so that the other catalog commands don't wait for the proof's code.
-  const { readWiring } = await import('./catalog-audit-wiring.ts');
-  const { manifest, wiring } = await readWiring(options.catalog);
-  const found = auditCatalog(manifest, wiring);
+async function auditOf({ catalog, app }: Options): Promise<Audit> {
+  const { listApp, listCatalog } = await import('./catalog-access.ts');
+  const listings = app ? listApp(app, loadCatalog(catalog).manifest) : [await listCatalog(catalog)];
+  const { manifest } = listings[0] as Listing;
+  const reached = new Map(listings.flatMap((listing) => [...listing.reached]));
+  return auditCatalog(manifest, combined(...listings.map(({ access }) => access)), (grant) => reached.get(grant) ?? []);
+}
 
+async function audit(options: Options): Promise<void> {
+  const found = await auditOf(options);
   const { accept = [] } = options;
   const stale = accept.find((id) => !found.warnings.some((warning) => warning.id === id));
   if (stale) throw new UsageError(`There is no warning "${stale}" to accept. Correct it, or remove it from --accept.`);
@@ -34,8 +42,9 @@ async function audit(options: Options): Promise<void> {
 export function registerAudit(catalogCommand: Command): void {
   const command = catalogCommand
     .command('audit')
-    .description('show who can do what, with which values and IAM grants, and warn of risks')
+    .description('show who can do what, through which ways in and with which IAM grants, and warn of risks')
     .addOption(catalogOption())
+    .addOption(appOption())
     .option('--strict', 'exit with 1 if there is a warning')
     .option('--accept <ids...>', 'warnings that have been reviewed, and that --strict lets pass')
     .addHelpText('after', example('catalog audit --markdown', 'catalog audit --strict --accept open_write:escalate'));

@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { combined } from '../catalog/access.ts';
+import { accessFileBeside, readAccessFile } from '../catalog/access-file.ts';
+import { compareAccessFiles } from '../catalog/diff/access.ts';
 import type { Change, Direction } from '../catalog/diff/change.ts';
 import { compareManifests } from '../catalog/diff/manifests.ts';
 import { readLockFile } from '../catalog/lock.ts';
@@ -28,25 +31,36 @@ function report(before: Manifest, after: Manifest, changes: readonly Change[], l
     layout.title(`Catalog ${code(after.name)}, from ${before.version} to ${after.version}`),
     ...(isWider ? [] : ['', changes.length > 0 ? 'Nothing got wider.' : 'Nothing changed.']),
     ...sections,
-    '',
-    "A lock file holds neither handlers' code nor IAM grants, so review those separately.",
   ];
+}
+
+function diff(oldFile: string, newFile: string, options: Options): void {
+  const [before, after] = [readLockFile(oldFile), readLockFile(newFile)];
+  const [oldAccess, newAccess] = [oldFile, newFile].map((file) => readAccessFile(accessFileBeside(file)));
+  // An action may write if any environment lets it.
+  const anywhere = newAccess && combined(newAccess, ...Object.values(newAccess.environments ?? {}));
+  const changes = [...compareManifests(before, after, anywhere), ...compareAccessFiles(oldAccess, newAccess)];
+  const wider = changes.some(({ direction }) => direction === 'wider');
+  if (wider && options.failOnWider) process.exitCode = 1;
+
+  const { name, version: to } = after;
+  const leftOut = oldAccess
+    ? "Handlers' code is not locked, so review it separately."
+    : `There is no ${code(accessFileBeside(oldFile))}, so ways in, grants and exceptions were not compared. Review those, and the handlers' code, separately.`;
+  if (options.json) printJson({ name, from: before.version, to, wider, changes, comparedAccess: !!oldAccess });
+  else printLines([...report(before, after, changes, layoutOf(options)), '', leftOut]);
 }
 
 export function registerDiff(catalogCommand: Command): void {
   const command = catalogCommand
     .command('diff')
-    .description('say what got wider and what got narrower between two lock files')
+    .description('say what got wider and what got narrower between two lock files, and the access files beside them')
     .argument('<old>', 'the earlier catalog.lock.json')
     .argument('<new>', 'the later one')
     .option('--fail-on-wider', 'exit with 1 if anything got wider')
-    .addHelpText('after', example('catalog diff old.lock.json catalog/catalog.lock.json --markdown --fail-on-wider'));
-  addFormats(command).action((oldFile: string, newFile: string, options: Options) => {
-    const [before, after] = [readLockFile(oldFile), readLockFile(newFile)];
-    const changes = compareManifests(before, after);
-    const wider = changes.some(({ direction }) => direction === 'wider');
-    if (options.json) printJson({ name: after.name, from: before.version, to: after.version, wider, changes });
-    else printLines(report(before, after, changes, layoutOf(options)));
-    if (wider && options.failOnWider) process.exitCode = 1;
-  });
+    .addHelpText(
+      'after',
+      example('catalog diff base/catalog/catalog.lock.json catalog/catalog.lock.json --markdown --fail-on-wider'),
+    );
+  addFormats(command).action(diff);
 }

@@ -11,6 +11,9 @@ function defaultCatalog(): string {
 export const catalogOption = (): Option =>
   new Option('--catalog <dir>', "the catalog's folder").default(defaultCatalog());
 
+export const appOption = (): Option =>
+  new Option('--app <dir>', 'what `cdk synth` wrote, to take in what the app adds to the catalog');
+
 export const jsonOption = (): Option => new Option('--json', 'print only JSON on standard output');
 
 export const modelOption = (): Option =>

@@ -58,6 +58,11 @@ export class WebhookIntake extends IntakeQueue implements IWebhook {
     this.receiver = createFunction('Receiver', `Verifies and queues the deliveries of ${id}`, Duration.seconds(9));
     this.receiver.allow(['sqs:SendMessage'], [this.queue.queueArn]);
     this.reader = createFunction('Reader', `Turns the events of ${id} into requests`, INTAKE_TIMEOUT);
+    // Its role is in its bundle. This is for `catalog audit`, which reads the template.
+    this.reader.lambda.addEnvironment(
+      'SOURCE',
+      JSON.stringify({ role: props.role, file: props.file, path: props.path }),
+    );
     machine.grantIntake(this.reader, `webhook:${id}`);
     // In a batch, an event that has to wait would hold up those of other groups.
     this.feed(this.reader, 1);

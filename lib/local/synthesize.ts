@@ -54,7 +54,7 @@ interface Cached {
 function filesUnder(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = readdirSync(path).filter(
-    (name) => !name.startsWith('.') && name !== 'node_modules' && name !== 'cdk.out',
+    (name) => !name.startsWith('.') && !['node_modules', 'cdk.out', 'catalog.access.json'].includes(name),
   );
   return names.flatMap((name) => filesUnder(join(path, name)));
 }

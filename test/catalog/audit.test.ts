@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
+import { NO_ACCESS } from '../../lib/catalog/access.ts';
 import { auditCatalog } from '../../lib/catalog/audit/audit.ts';
 import { auditReport } from '../../lib/cli/catalog-audit-report.ts';
 import { layoutOf } from '../../lib/cli/review-layout.ts';
@@ -9,10 +10,9 @@ import { FACTS, manifestOf, orderId } from '../support/manifests.ts';
 
 const text = z.string().max(99);
 
-function audit(manifest, unauthenticated = [], iam = { grants: [], unread: [] }) {
-  const access = Object.fromEntries(Object.keys(manifest.actions).map((id) => [id, iam]));
-  return auditCatalog(manifest, { access, unauthenticated });
-}
+const queue = (name, role, trust = 'none') => ({ name, channel: 'queue', roles: [role], trust, settings: {} });
+const grant = (action, on = 'Orders', more = {}) => ({ to: 'act', action, on, ...more });
+const audit = (manifest, waysIn = [], more = {}) => auditCatalog(manifest, { ...NO_ACCESS, waysIn, ...more });
 
 const warningsOf = (...args) => audit(...args).warnings.map(({ id }) => id);
 
@@ -30,7 +30,7 @@ it('warns of free text, and of a quoted pattern that takes anything', () => {
 });
 
 describe('an unauthenticated source', () => {
-  const email = [{ name: 'Email', role: 'user' }];
+  const email = [queue('Email', 'user')];
 
   it.each([
     [{}, true],
@@ -44,13 +44,109 @@ describe('an unauthenticated source', () => {
     const manifest = manifestOf({ effect: 'once', ...action });
     const { reason } = await decideOn(manifest, proposes('act'), { caller: { verified: false } });
     expect(reason !== 'not_permitted').toBe(isOpen);
-    expect(warningsOf(manifest, email)).toEqual(isOpen ? ['open_write:act'] : []);
+    expect(warningsOf(manifest, email).includes('open_write:act')).toBe(isOpen);
   });
 
   it('is listed for a read without a warning, and not at all for another role', () => {
     expect(audit(manifestOf({}), email)).toMatchObject({ actions: [{ openTo: ['Email'] }], warnings: [] });
-    expect(warningsOf(manifestOf({ effect: 'once' }), [{ name: 'Email', role: 'boss' }])).toEqual([]);
+    expect(warningsOf(manifestOf({ effect: 'once' }), [queue('Email', 'boss')])).toEqual([]);
   });
+});
+
+describe('it warns', () => {
+  const email = [queue('Email', 'user')];
+  const granting = (...grants) => warningsOf(manifestOf({}), [], { grants });
+
+  it('of a queue whose writers can act as anyone', () => {
+    expect(warningsOf(manifestOf({}), [queue('Email', 'user', 'writer')])).toEqual(['trusted_queue:Email']);
+  });
+
+  it('that an approver can approve their own unverified ticket', () => {
+    const approval = { by: 'boss' };
+    const [warning] = audit(manifestOf({ approval }), email).warnings;
+    expect(warning).toEqual({
+      id: 'self_approval:act',
+      text: expect.stringMatching(/someone else.*enforced on `Email`/),
+    });
+    expect(warningsOf(manifestOf({ approval, params: { who: fromCaller('subject') } }), email)).toEqual([]);
+  });
+
+  it.each([
+    'dynamodb:UpdateItem',
+    'dynamodb:*',
+    'dynamodb:Batch*',
+    'sqs:SendMessage',
+    'sts:GetFederationToken',
+    'new:Verb',
+  ])('of a read that has %s, and still of who can ask for it', (action) => {
+    const grants = [grant(action)];
+    expect(warningsOf(manifestOf({}), email, { grants })).toEqual(['open_write:act', 'read_may_write:act']);
+  });
+
+  it('of no read that can only read, or is denied a write', () => {
+    const reads = ['dynamodb:BatchGetItem', 's3:List*', 'kms:Decrypt', 'cognito-idp:AdminGetUser'].map((it) =>
+      grant(it),
+    );
+    expect(granting(...reads, grant('s3:PutObject', '*', { deny: true }))).toEqual([]);
+  });
+
+  it.each([
+    ['*', true],
+    ['all but Orders', true],
+    ['arn:aws:s3:::*/*', true],
+    ['arn:aws:s3:*', true],
+    ['arn:aws:dynamodb:*:*:table/*', true],
+    ['arn:aws:secretsmanager:{region}:{account}:secret:*', true],
+    ['arn:aws:sqs:*:*:*', true],
+    ['arn:aws:s3:::files/*', false],
+    ['arn:aws:dynamodb:*:*:table/orders/index/*', false],
+    ['arn:aws:secretsmanager:*:*:secret:shop-*', false],
+  ])('of a grant on %s: %s', (on, warns) => {
+    expect(granting(grant('any:Get', on))).toEqual(warns ? ['any_resource:act.any:Get'] : []);
+  });
+});
+
+describe('a rule that can never fire', () => {
+  const params = { country: closed(z.enum(['KP', 'FR'])), amount: closed(z.int().min(1).max(500)), orderId };
+  const other = { id: 'other', params: { country: closed(z.enum(['kp'])) } };
+  function faultsOf(condition) {
+    const policy = `@id("mine") forbid (principal, action == Action::"act", resource) when { ${condition} };`;
+    return audit(manifestOf([{ params }, other], { policy })).warnings.map(({ id, text }) => `${id} ${text}`);
+  }
+
+  it.each([
+    ['context.channel == "email"', 'never holds `email`. Use `api`, `queue`, `webhook`.'],
+    ['"kp" == context.params.country', 'never holds `kp`'],
+    ['["FR", "kp"].contains(context.params.country)', 'never holds `kp`'],
+    ['!(context.params.country != "kp") && principal.verified', 'never holds `kp`'],
+    ['context.params.country like "k*"', 'no value of'],
+    ['context.params.orderId == "10001"', 'never holds `10001`'],
+    ['principal.roles.containsAny(["boss", "Boss"])', 'never holds `Boss`'],
+    ['context.params.amount > 500', 'is always false'],
+    ['resource == Catalog::"store"', 'never `store`'],
+  ])('is found in %s', (condition, words) => {
+    expect(faultsOf(condition)).toEqual([expect.stringMatching(/^dead_rule:mine /)]);
+    expect(faultsOf(condition)[0]).toContain(words);
+  });
+
+  it.each([
+    'context.channel == "queue" && context.params.country like "K*"',
+    'context.params.amount >= 500 || context.facts.count > 9999',
+    'principal.roles.contains("boss") && principal.subject == "ana" && resource == Catalog::"shop"',
+    'context.facts.paths.contains("any") && context.params.orderId == "ORD-10001"',
+  ])('is not found in %s', (condition) => expect(faultsOf(condition)).toEqual([]));
+});
+
+it.each([
+  [/^([A-Za-z]+ ?)+$/, 60, true],
+  [/^(a|aa)+$/, 60, true],
+  [/^\w*a\w*a\w*a\w*a\w*b$/, 200, true],
+  [/^([A-Za-z]+ ?)+$/, 12, false],
+  [/^[A-Za-z]+( [A-Za-z]+)*$/, 2000, false],
+  [/^[\w.]+@[\w.]+\.\w+$/, 254, false],
+])('warns that %s backtracks on %i characters: %s', (pattern, length, warns) => {
+  const names = quoted(z.array(z.string().max(length).regex(pattern)).max(2));
+  expect(warningsOf(manifestOf({ params: { names } }))).toEqual(warns ? ['slow_pattern:act.names'] : []);
 });
 
 describe('examples', () => {
@@ -81,8 +177,8 @@ describe('the report', () => {
   it('gives bounds, conditions, policies that it could not read, and the fallback', () => {
     const params = { size: closed(z.enum(['s', 'm'])), days: closed(z.array(z.int().min(1).max(9)).max(2)) };
     const iam = {
-      grants: [{ actions: ['s3:GetObject'], resources: ['Files/*'], condition: { Bool: {} } }],
-      unread: ['Shared'],
+      grants: [grant('s3:GetObject', 'Files/*', { when: { Bool: {} } })],
+      unread: [{ to: 'act', policy: 'Shared' }],
     };
     expect(markdown(manifestOf([{ params }, { id: 'help' }], { fallback: 'help' }), [], iam)).toEqual(
       expect.arrayContaining([
@@ -97,7 +193,7 @@ describe('the report', () => {
 
   it('keeps text inside its cell and its code span', () => {
     const params = { note: free(text, { reason: 'a ``` <img src=x>\n\n# @team' }) };
-    const lines = markdown(manifestOf({ params }), [{ name: 'a|b\\|c', role: 'user' }]);
+    const lines = markdown(manifestOf({ params }), [queue('a|b\\|c', 'user')]);
     expect(lines).toContain('| `act` | `user` | read | none | `a\\|b\\\\\\|c` |');
     expect(lines.at(-1)).toMatch(/given: ```` a ``` <img src=x> # @team ````$/);
   });

@@ -1,10 +1,17 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
+import { NO_ACCESS } from '../../lib/catalog/access.ts';
 import { loadCatalog } from '../../lib/catalog/folder.ts';
 import { cli } from '../support/cli.ts';
 import { manifestOf } from '../support/manifests.ts';
+
+// A synthesis for each of this file's small catalogs would take minutes.
+vi.mock('../../lib/cli/catalog-access.ts', async (original) => {
+  const real = await original();
+  return { ...real, listCatalog: (dir) => (dir.startsWith(scratch) ? { access: NO_ACCESS } : real.listCatalog(dir)) };
+});
 
 const scratch = mkdtempSync(join(tmpdir(), 'catalog-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -71,6 +78,40 @@ describe('lock and check', () => {
     expect(await catalog('check', '--catalog', catalogWith(files))).toEqual(failure(2, words));
   });
 
+  it('pass a project that has no access file, and say how to add one', async () => {
+    const dir = catalogWith();
+    await catalog('lock', '--catalog', dir);
+    rmSync(join(dir, 'catalog.access.json'));
+    expect(await catalog('check', '--catalog', dir)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('Run `action-selector catalog lock`, and commit catalog.access.json.'),
+    });
+  });
+
+  it.each([
+    [1, 'narrower: `act`: IAM no longer allows `a:B` on `C`', { grants: [{ to: 'act', action: 'a:B', on: 'C' }] }],
+    [2, 'is damaged at /grants/0/action', { grants: [{ to: 'act' }] }],
+    [2, 'is damaged at /format', { format: 2 }],
+  ])('exit with %i for an access file of which they say: %s', async (code, words, fields) => {
+    const dir = catalogWith();
+    await catalog('lock', '--catalog', dir);
+    writeFileSync(join(dir, 'catalog.access.json'), JSON.stringify({ format: 1, ...NO_ACCESS, ...fields }));
+    expect(await catalog('check', '--catalog', dir)).toEqual(failure(code, words));
+  });
+
+  it('warn of a rule that can never fire', async () => {
+    const policy = '@id("mail") forbid (principal, action, resource) when { context.channel == "email" };';
+    expect(await catalog('lock', '--catalog', catalogWith({ 'policy.cedar': policy }))).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('warning: dead_rule:mail'),
+    });
+  });
+
+  it.each(readdirSync('catalog'))('find the %s catalog and its access locked', async (name) => {
+    const { code, stderr } = await catalog('check', '--catalog', `catalog/${name}`);
+    expect([code, stderr.replace('Synthesizing the stack…\n', '')]).toEqual([0, '']);
+  });
+
   it('name the flag when there is no catalog', async () => {
     expect(await catalog('check', '--catalog', scratch)).toEqual(failure(2, '--catalog DIR'));
   });
@@ -97,7 +138,7 @@ describe('diff', () => {
       '- The time that a revocation may take, in seconds, went down from 60 to 5.',
       '### Neither wider nor narrower (1)',
       '- `act`: the examples now include `` \\u001b[2J`\\u202e @team ``.',
-      "A lock file holds neither handlers' code nor IAM grants, so review those separately.",
+      expect.stringContaining('lock.access.json`, so ways in, grants and exceptions were not compared.'),
     ]);
   });
 
@@ -153,8 +194,8 @@ describe('audit', () => {
     const strict = await audit('--strict');
     expect(strict.code).toBe(1);
     expect(strict.stdout).toMatch(/^escalate +customer, guest +idempotent +none +EmailTickets$/m);
-    const accepted = await audit('--strict', '--accept', 'open_write:escalate');
-    expect(accepted).toMatchObject({ code: 0, stdout: expect.stringContaining('Accepted warnings (1)') });
+    const accepted = await audit('--strict', '--accept', 'open_write:escalate', 'trusted_queue:PortalTickets');
+    expect(accepted).toMatchObject({ code: 0, stdout: expect.stringContaining('Accepted warnings (2)') });
     expect(await audit('--accept', 'open_write:refund')).toEqual(failure(2, 'There is no warning'));
   });
 });

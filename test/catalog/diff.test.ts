@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
+import { NO_ACCESS } from '../../lib/catalog/access.ts';
+import { compareAccessFiles } from '../../lib/catalog/diff/access.ts';
 import { compareManifests } from '../../lib/catalog/diff/manifests.ts';
 import { closed, free, fromCaller, path, period, quoted } from '../../lib/index.ts';
 import { FACTS, manifestOf } from '../support/manifests.ts';
@@ -57,7 +59,7 @@ describe('what gets wider', () => {
   });
 
   it.each([
-    ['so it now writes', { effect: 'read' }, { effect: 'idempotent' }],
+    ['so it now writes', { effect: 'read' }, { effect: 'idempotent' }, 'wider'],
     ['more than once', { effect: 'once' }, { effect: 'idempotent' }],
     ['more than once', { effect: 'once' }, { effect: 'read' }, 'wider'],
     ['no longer needs approval by `boss`', { approval: { by: 'boss' } }, {}],
@@ -130,4 +132,56 @@ it('finds nothing in a new version or a new order', () => {
   const [a, b] = [sizes('s', 'm'), closed(days)];
   const after = manifestOf({ params: { b, a: sizes('m', 's') } }, { version: '2.0.0' });
   expect(compareManifests(manifestOf({ params: { a, b } }), after)).toEqual([]);
+});
+
+it.each([
+  ['wider', 'dynamodb:UpdateItem'],
+  ['narrower', 'dynamodb:GetItem'],
+])('takes an action that becomes a read as %s if it keeps %s', (direction, action) => {
+  const access = { ...NO_ACCESS, grants: [{ to: 'act', action, on: 'Orders' }] };
+  expect(compareManifests(manifestOf({ effect: 'idempotent' }), manifestOf({}), access)).toMatchObject([{ direction }]);
+});
+
+it.each([
+  ['principal.roles.contains("boss")', 'wider'],
+  ['principal.roles != ["user"]', 'wider'],
+  ['principal.roles.contains("user")', 'neutral'],
+])('takes the removal of boss, beside a rule that %s, as %s', (condition, direction) => {
+  const policy = rule(condition);
+  expect(directions(withCatalog({ policy }), withCatalog({ policy, roles: { user: ['act'] } }))).toEqual([direction]);
+});
+
+describe('in the access file', () => {
+  const email = { name: 'Email', channel: 'queue', roles: ['user'], trust: 'none', settings: { only: { a: [1] } } };
+  const grant = { to: 'act', action: 's3:GetObject', on: 'Files/*' };
+  const file = (fields) => ({ ...NO_ACCESS, waysIn: [email], ...fields });
+  const inProd = (fields) => ({ environments: { prod: { ...NO_ACCESS, ...fields } } });
+
+  it.each([
+    ['There is a new way in. The queue `Email`', { waysIn: [] }, {}],
+    ['`Email`: whoever can write to it', {}, { waysIn: [{ ...email, trust: 'writer' }] }],
+    ['`Email`: it now gives `boss`', {}, { waysIn: [{ ...email, roles: ['boss', 'user'] }] }],
+    ['`Email`: `only` changed', {}, { waysIn: [{ ...email, settings: {} }] }, 'wider'],
+    ['`act`: IAM now allows `s3:GetObject` on `Files/*`', {}, { grants: [grant] }],
+    ['IAM no longer denies', { grants: [{ ...grant, deny: true }] }, {}],
+    ['it now has `theirs`', {}, { unread: [{ to: 'act', policy: 'theirs' }] }],
+    ['A new exception', {}, { exceptions: [{ rule: 'bounded-access', on: 'act', reason: 'Why not.' }] }],
+    ['In `prod`: `act`: IAM now allows', {}, inProd({ grants: [grant] })],
+    ['In `prod`: The way in `Email`: whoever', {}, inProd({ waysIn: [{ ...email, trust: 'writer' }] })],
+  ])('this is wider: %s', (words, before, after, back = 'narrower') => {
+    expect(compareAccessFiles(file(before), file(after))).toEqual([
+      { direction: 'wider', text: expect.stringContaining(words) },
+    ]);
+    expect(compareAccessFiles(file(after), file(before))).toMatchObject([{ direction: back }]);
+  });
+
+  it('a change in every environment is told once', () => {
+    const prod = inProd({ unread: [{ to: 'act', policy: 'theirs' }] });
+    expect(compareAccessFiles(file(prod), file({ ...prod, grants: [grant] }))).toHaveLength(1);
+  });
+
+  it('deleting the file is wider, and adding it is not', () => {
+    expect(compareAccessFiles(file({}), undefined)).toMatchObject([{ direction: 'wider' }]);
+    expect(compareAccessFiles(undefined, file({}))).toEqual([]);
+  });
 });

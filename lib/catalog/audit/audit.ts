@@ -1,5 +1,7 @@
-import { type ActionManifest, callerSourcesOf, type Manifest, own, REQUESTER } from '../../core/manifest.ts';
+import { type ActionManifest, callerSourcesOf, isPermitted, type Manifest, REQUESTER } from '../../core/manifest.ts';
+import type { Access } from '../access.ts';
 import { rulesOf } from '../policy-rules.ts';
+import type { PartsReached } from './access-warnings.ts';
 import { type Warning, warningsAbout } from './warnings.ts';
 
 export interface IamGrant {
@@ -9,33 +11,22 @@ export interface IamGrant {
 }
 
 /** What an action's role may do, beyond what the selector gives to every action. */
-export interface Access {
+export interface ActionIam {
   readonly grants: readonly IamGrant[];
   /** Policies that are attached to it, and whose text is not in the template. */
   readonly unread: readonly string[];
 }
 
-/** A way in that takes the requester's word for who they are. */
-export interface UnauthenticatedSource {
-  readonly name: string;
-  readonly role: string;
-}
-
-/** What the synthesized stack says about a catalog, and its manifest does not. */
-export interface Wiring {
-  readonly access: Readonly<Record<string, Access>>;
-  readonly unauthenticated: readonly UnauthenticatedSource[];
-}
-
 export interface AuditedAction extends Pick<ActionManifest, 'roles' | 'effect' | 'approval' | 'params'> {
   readonly id: string;
-  readonly iam: Access;
+  readonly iam: ActionIam;
   /** The unauthenticated sources that can reach it, unless the policy forbids that. */
   readonly openTo: readonly string[];
 }
 
 export interface Audit extends Pick<Manifest, 'name' | 'version' | 'fallback'> {
   readonly actions: readonly AuditedAction[];
+  readonly access: Access;
   readonly rules: readonly { readonly id: string; readonly text: string }[];
   readonly warnings: readonly Warning[];
 }
@@ -45,17 +36,25 @@ function needsVerifiedCaller({ params, approval }: ActionManifest): boolean {
   return isBound || approval?.by === REQUESTER;
 }
 
+function iamOf(id: string, access: Access): ActionIam {
+  const allowed = access.grants.filter(({ to, deny }) => to === id && !deny);
+  return {
+    grants: allowed.map(({ action, on, when }) => ({ actions: [action], resources: [on], condition: when })),
+    unread: access.unread.filter(({ to }) => to === id).map(({ policy }) => policy),
+  };
+}
+
 /** Who can do what, with which values and which access, and what a reviewer should look at twice. */
-export function auditCatalog(manifest: Manifest, wiring: Wiring): Audit {
+export function auditCatalog(manifest: Manifest, access: Access, partsReached: PartsReached = () => []): Audit {
   const { name, version, fallback } = manifest;
+  const unverified = access.waysIn.filter(({ trust }) => trust === 'none');
   const actions = Object.entries(manifest.actions).map(([id, action]): AuditedAction => {
     const { roles, effect, approval, params } = action;
-    const sources = needsVerifiedCaller(action) ? [] : wiring.unauthenticated;
-    const openTo = sources.filter(({ role }) => roles.includes(role)).map((source) => source.name);
-    const iam = own(wiring.access, id);
-    if (!iam) throw new Error(`The stack has no function for the action ${id}.`);
-    return { id, roles, effect, approval, params, iam, openTo };
+    const sources = needsVerifiedCaller(action) ? [] : unverified;
+    const openTo = sources.filter((source) => isPermitted(action, source.roles)).map((source) => source.name);
+    return { id, roles, effect, approval, params, iam: iamOf(id, access), openTo };
   });
   const rules = [...rulesOf(manifest.policy)].map(([id, text]) => ({ id, text }));
-  return { name, version, fallback, actions, rules, warnings: warningsAbout(manifest, actions) };
+  const warnings = warningsAbout({ manifest, actions, access, partsReached });
+  return { name, version, fallback, actions, access, rules, warnings };
 }

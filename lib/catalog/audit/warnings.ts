@@ -1,7 +1,18 @@
 import type { Manifest, ParamManifest } from '../../core/manifest.ts';
-import { approvalInWords, code, codes } from '../wording.ts';
+import type { Access } from '../access.ts';
+import { code } from '../wording.ts';
+import {
+  openWrite,
+  type PartsReached,
+  readMayWrite,
+  selfApproval,
+  trustedQueues,
+  wideGrants,
+} from './access-warnings.ts';
 import type { AuditedAction } from './audit.ts';
+import { deadRules } from './dead-rules.ts';
 import { overlapsIn } from './overlap.ts';
+import { slowPatterns } from './slow-patterns.ts';
 
 export interface Warning {
   /** Its kind and what it is about, such as `free_text:add_note.text`. It stays the same from run to run. */
@@ -26,20 +37,34 @@ function freeText(action: string, param: ParamManifest): Warning[] {
   ];
 }
 
-function openWrite({ id, effect, approval, openTo }: AuditedAction): Warning[] {
-  if (effect === 'read' || openTo.length === 0) return [];
-  const fix = 'Bind a parameter to the caller, or give that source a role without it.';
-  const text = `It writes and needs ${approvalInWords(approval)}, and anyone can ask for it through ${codes(openTo)}. ${fix}`;
-  return [{ id: `open_write:${id}`, text }];
+function overlaps(manifest: Manifest): Warning[] {
+  return overlapsIn(manifest).map(([one, other]) => ({
+    id: `overlap:${one.tool}+${other.tool}`,
+    text: `The examples ${code(one.text)} and ${code(other.text)} are nearly the same. Reword or remove one.`,
+  }));
 }
 
-export function warningsAbout(manifest: Manifest, actions: readonly AuditedAction[]): Warning[] {
+/** What is almost never meant, so that `lock` and `check` tell of it too. */
+export const likelyMistakes = (manifest: Manifest): Warning[] => [...deadRules(manifest), ...slowPatterns(manifest)];
+
+interface Evidence {
+  readonly manifest: Manifest;
+  readonly actions: readonly AuditedAction[];
+  readonly access: Access;
+  readonly partsReached: PartsReached;
+}
+
+export function warningsAbout({ manifest, actions, access, partsReached }: Evidence): Warning[] {
   return [
-    ...actions.flatMap(({ id, params }) => params.flatMap((param) => freeText(id, param))),
-    ...actions.flatMap(openWrite),
-    ...overlapsIn(manifest).map(([one, other]) => ({
-      id: `overlap:${one.tool}+${other.tool}`,
-      text: `The examples ${code(one.text)} and ${code(other.text)} are nearly the same. Reword or remove one.`,
-    })),
+    ...trustedQueues(access),
+    ...actions.flatMap((action) => [
+      ...action.params.flatMap((param) => freeText(action.id, param)),
+      ...openWrite(action, access),
+      ...selfApproval(action),
+      ...readMayWrite(action, access),
+    ]),
+    ...wideGrants(access, partsReached),
+    ...likelyMistakes(manifest),
+    ...overlaps(manifest),
   ];
 }

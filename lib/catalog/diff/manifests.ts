@@ -1,4 +1,5 @@
 import type { ActionManifest, ApprovalRule, Effect, Manifest } from '../../core/manifest.ts';
+import { type Access, writesOf } from '../access.ts';
 import { approvalInWords, code, codes, originInWords } from '../wording.ts';
 import {
   type Change,
@@ -13,15 +14,19 @@ import {
   within,
 } from './change.ts';
 import { compareParams } from './params.ts';
-import { comparePolicies } from './policy.ts';
+import { comparePolicies, compareRoles } from './policy.ts';
 import { compareSchemas } from './schemas.ts';
 
-function compareEffects(before: Effect, after: Effect): Change | undefined {
+/** `writes` lists the grants with which the action may still write, if its access is known. */
+function compareEffects(before: Effect, after: Effect, writes?: readonly string[]): Change | undefined {
   const move = `its effect changed from ${code(before)} to ${code(after)}`;
   if (before === 'read') return wider(`${move}, so it now writes.`);
   if (before === 'once') return wider(`${move}, so it may now run more than once for a request.`);
   if (after === 'once') return narrower(`${move}, so it is no longer retried.`);
-  return after === 'read' ? narrower(`${move}, so it claims to write nothing.`) : undefined;
+  if (after !== 'read') return undefined;
+  if (!writes) return wider(`${move}, and no access file shows that it can no longer write.`);
+  if (writes.length > 0) return wider(`${move}, but it may still write with ${codes(writes)}.`);
+  return narrower(`${move}, and it has no grant to write.`);
 }
 
 function compareApprovals(before: ApprovalRule | undefined, after: ApprovalRule | undefined): Change | Change[] {
@@ -33,14 +38,14 @@ function compareApprovals(before: ApprovalRule | undefined, after: ApprovalRule 
   });
 }
 
-function compareAction(before: ActionManifest, after: ActionManifest): Change[] {
+function compareAction(before: ActionManifest, after: ActionManifest, writes?: readonly string[]): Change[] {
   return compareFields(before, after, {
     roles: (from, to) =>
       compareLists(from, to, {
         added: (roles) => wider(`${roles} may now ask for it.`),
         removed: (roles) => narrower(`${roles} may no longer ask for it.`),
       }),
-    effect: compareEffects,
+    effect: (from, to) => compareEffects(from, to, writes),
     approval: compareApprovals,
     params: compareParams,
     description: reworded('the description'),
@@ -54,8 +59,8 @@ function newAction(id: string, { roles, effect, approval, params }: ActionManife
   return wider([`The new action ${code(id)}`, about, ...origins].join(' '));
 }
 
-/** What a new manifest allows that the old one did not, and the other way round. */
-export function compareManifests(before: Manifest, after: Manifest): Change[] {
+/** What a new manifest allows that the old one did not, and the other way round. `access` is the new one's. */
+export function compareManifests(before: Manifest, after: Manifest, access?: Access): Change[] {
   /** A rule that reads a claim or a fact may stop applying when it is gone. */
   const gone = (kind: 'claims' | 'facts', names: string): Change =>
     after.policy?.includes(kind)
@@ -68,7 +73,7 @@ export function compareManifests(before: Manifest, after: Manifest): Change[] {
       compareMembers(from, to, {
         added: newAction,
         removed: (id) => narrower(`The action ${code(id)} is gone.`),
-        kept: (id, was, is) => within(code(id), compareAction(was, is)),
+        kept: (id, was, is) => within(code(id), compareAction(was, is, access && writesOf(id, access))),
       }),
     policy: comparePolicies,
     fallback: (from, to) =>
@@ -87,8 +92,7 @@ export function compareManifests(before: Manifest, after: Manifest): Change[] {
         removed: (name) => gone('facts', code(name)),
         kept: (name, was, is) => within(`The fact ${code(name)}`, compareSchemas(was, is)),
       }),
-    // What a role may do is reported with each action.
-    roles: relisted('The roles'),
+    roles: (from, to) => compareRoles(from, to, after.policy),
     description: reworded("The catalog's description"),
     outOfScope: relisted('The out-of-scope examples'),
   });

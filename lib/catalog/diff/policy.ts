@@ -22,3 +22,19 @@ export function comparePolicies(before: string | undefined, after: string | unde
     throw error;
   }
 }
+
+/**
+ * What a role may ask for is reported with each action. But a caller keeps only the catalog's roles, so a rule that
+ * forbids a role stops applying to its holders when the role is removed, and one that exempts it starts to.
+ */
+export function compareRoles(before: readonly string[], after: readonly string[], policy = ''): Change[] {
+  const comparesWholeSet = /\broles\b(?!\.contains)/.test(policy.replace(/^\s*\/\/.*/gm, ''));
+  const change = (verb: string, role: string): Change =>
+    comparesWholeSet || policy.includes(`"${role}"`)
+      ? wider(`The roles ${verb} ${code(role)}, which the policy tests for. Its holders may now get past a rule.`)
+      : neutral(`The roles ${verb} ${code(role)}.`);
+  return [
+    ...after.filter((role) => !before.includes(role)).map((role) => change('now include', role)),
+    ...before.filter((role) => !after.includes(role)).map((role) => change('no longer include', role)),
+  ];
+}

@@ -1,0 +1,68 @@
+import { REQUESTER } from '../../core/manifest.ts';
+import { type Access, type Grant, isEveryResource, writesOf } from '../access.ts';
+import { approvalInWords, code, codes } from '../wording.ts';
+import type { AuditedAction } from './audit.ts';
+import type { Warning } from './warnings.ts';
+
+/** The names of the selector's own parts that a grant reaches. */
+export type PartsReached = (grant: Grant) => readonly string[];
+
+const MAX_PARTS_NAMED = 5;
+
+export function trustedQueues({ waysIn }: Access): Warning[] {
+  return waysIn
+    .filter(({ trust }) => trust === 'writer')
+    .map(({ name, roles }) => ({
+      id: `trusted_queue:${name}`,
+      text: `Whoever can write to ${code(name)} can act as any ${codes(roles)}. Keep ${code('verifiedRequesters')} only if every writer signs its requesters in, which email does not.`,
+    }));
+}
+
+export function openWrite({ id, effect, approval, openTo }: AuditedAction, access: Access): Warning[] {
+  const writes = effect !== 'read' || writesOf(id, access).length > 0;
+  if (!writes || openTo.length === 0) return [];
+  const fix = 'Bind a parameter to the caller, or give that source a role without it.';
+  const text = `It writes and needs ${approvalInWords(approval)}, and anyone can ask for it through ${codes(openTo)}. ${fix}`;
+  return [{ id: `open_write:${id}`, text }];
+}
+
+export function selfApproval({ id, approval, openTo }: AuditedAction): Warning[] {
+  if (!approval || approval.by === REQUESTER || openTo.length === 0) return [];
+  const text = `That someone else approves can't be enforced on ${codes(openTo)}: an approver can send a ticket under another name, and then approve it. Bind a parameter to the caller, or give that source a role without it.`;
+  return [{ id: `self_approval:${id}`, text }];
+}
+
+export function readMayWrite({ id, effect }: AuditedAction, access: Access): Warning[] {
+  const writes = effect === 'read' ? writesOf(id, access) : [];
+  if (writes.length === 0) return [];
+  const text = `Its effect is ${code('read')}, so it is retried freely, but it may write with ${codes(writes)}. Remove the grant, or declare the effect that it has.`;
+  return [{ id: `read_may_write:${id}`, text }];
+}
+
+function wideGrant(grant: Grant, partsReached: PartsReached): Warning[] {
+  const { to, action, on, when, deny, outside } = grant;
+  if (deny) return [];
+  if (outside) {
+    const text = `Its policy lets anyone use ${code(action)}. Name the principals that need it.`;
+    return to === 'principal *' && !when ? [{ id: `open_policy:${on}`, text }] : [];
+  }
+  const allows = `IAM allows ${code(action)} on ${code(on)}`;
+  const parts = partsReached(grant);
+  if (parts.length > 0) {
+    const more = parts.length > MAX_PARTS_NAMED ? ` and ${parts.length - MAX_PARTS_NAMED} more` : '';
+    const text = `${allows}, which reaches the selector's own ${codes(parts.slice(0, MAX_PARTS_NAMED))}${more}. Grant only the resources that its code needs.`;
+    return [{ id: `own_parts:${to}.${action}`, text }];
+  }
+  const text = `${allows}, which takes in whatever the account has or will have. Name the resources that its code needs.`;
+  return isEveryResource(on) ? [{ id: `any_resource:${to}.${action}`, text }] : [];
+}
+
+export function wideGrants({ grants, unread }: Access, partsReached: PartsReached): Warning[] {
+  return [
+    ...grants.flatMap((grant) => wideGrant(grant, partsReached)),
+    ...unread.map(({ to, policy }) => ({
+      id: `unread_policy:${to}`,
+      text: `${code(policy)} is not in the template, so it may allow anything. Grant what the code needs in its place.`,
+    })),
+  ];
+}

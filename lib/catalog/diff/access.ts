@@ -1,0 +1,66 @@
+import { own } from '../../core/manifest.ts';
+import { type Access, NO_ACCESS, TRUST, type WayIn, withAdditions, without } from '../access.ts';
+import type { AccessFile } from '../access-file.ts';
+import { code, exceptionInWords, grantInWords, wayInInWords } from '../wording.ts';
+import { type Change, compareFields, compareLists, compareMembers, narrower, wider, within } from './change.ts';
+
+function compareWayIn(before: WayIn, after: WayIn): Change[] {
+  return compareFields(before, after, {
+    roles: (from, to) =>
+      compareLists(from, to, {
+        added: (roles) => wider(`it now gives ${roles}.`),
+        removed: (roles) => narrower(`it no longer gives ${roles}.`),
+      }),
+    // An unverified requester reaches no action that is bound to the caller.
+    trust: (from, to) => (to === 'none' ? narrower : wider)(`${TRUST[to]}. Before, ${TRUST[from]}.`),
+    settings: (from, to) => compareFields(from, to, {}),
+  });
+}
+
+const byName = (waysIn: readonly WayIn[]): Record<string, WayIn> =>
+  Object.fromEntries(waysIn.map((wayIn) => [wayIn.name, wayIn]));
+
+function compareAccess(before: Access, after: Access): Change[] {
+  return [
+    ...compareMembers(byName(before.waysIn), byName(after.waysIn), {
+      added: (_, wayIn) => wider(`There is a new way in. ${wayInInWords(wayIn)}`),
+      removed: (name) => narrower(`The way in ${code(name)} is gone.`),
+      kept: (name, was, is) => within(`The way in ${code(name)}`, compareWayIn(was, is)),
+    }),
+    ...without(after.grants, before.grants).map((grant) =>
+      (grant.deny ? narrower : wider)(`${code(grant.to)}: IAM now ${grantInWords(grant)}.`),
+    ),
+    ...without(before.grants, after.grants).map((grant) =>
+      (grant.deny ? wider : narrower)(`${code(grant.to)}: IAM no longer ${grantInWords(grant)}.`),
+    ),
+    ...without(after.unread, before.unread).map(({ to, policy }) =>
+      wider(`${code(to)}: it now has ${code(policy)}, which is not in the template.`),
+    ),
+    ...without(before.unread, after.unread).map(({ to, policy }) =>
+      narrower(`${code(to)}: it no longer has ${code(policy)}.`),
+    ),
+    ...without(after.exceptions, before.exceptions).map((it) => wider(`A new exception: ${exceptionInWords(it)}`)),
+    ...without(before.exceptions, after.exceptions).map((it) =>
+      narrower(`An exception is gone: ${exceptionInWords(it)}`),
+    ),
+  ];
+}
+
+/** All that a catalog has in one environment. */
+const inEnvironment = (file: AccessFile, name: string): Access =>
+  withAdditions(file, own(file.environments ?? {}, name) ?? NO_ACCESS);
+
+/** What changed in every environment, and then what changed in only one. */
+export function compareAccessFiles(before: AccessFile | undefined, after: AccessFile | undefined): Change[] {
+  if (!before) return [];
+  if (!after) return [wider('The access file is gone, so ways in, grants and exceptions are no longer checked.')];
+  const everywhere = compareAccess(before, after);
+  const environments = Object.keys({ ...before.environments, ...after.environments });
+  return [
+    ...everywhere,
+    ...environments.flatMap((name) => {
+      const changes = compareAccess(inEnvironment(before, name), inEnvironment(after, name));
+      return within(`In ${code(name)}`, without(changes, everywhere));
+    }),
+  ];
+}
