@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Bindings, Mode } from './core/release.ts';
 import type { ApiSource } from './intake/http/callers.ts';
 import type { IntakeSettings } from './intake/intake.ts';
@@ -71,4 +73,13 @@ export const settings: Settings = new Proxy({} as Settings, {
 export function readBindings(): Bindings {
   const bound = Object.entries(process.env).filter(([name]) => name.startsWith(BINDING_PREFIX));
   return Object.fromEntries(bound.map(([name, value = '']) => [name.slice(BINDING_PREFIX.length), value]));
+}
+
+/** A catalog's messages would overflow Lambda's 4 KB of variables, so they are in a file beside the bundle. */
+export const LOCALES_FILE = 'locales.json';
+
+/** The settings of a function that takes requests in. */
+export function readIntake(): IntakeSettings {
+  const file = join(__dirname, LOCALES_FILE);
+  return { ...settings.intake, ...(existsSync(file) && { locales: JSON.parse(readFileSync(file, 'utf8')) }) };
 }

@@ -1,3 +1,4 @@
+import type { Reader } from '../core/locales.ts';
 import type { Effect } from '../core/manifest.ts';
 import type { Param } from './params.ts';
 
@@ -39,13 +40,18 @@ export interface Action<P extends Params = Params, Result = unknown> {
   };
   /** Does the work. The result must be JSON, and no model ever sees it. */
   readonly handler: (params: ValuesOf<P>, context: ActionContext) => Result | Promise<Result>;
-  /** The message for the requester. */
-  readonly reply: (result: Result, params: ValuesOf<P>) => string;
+  /** The message for the requester, whose locale and zone come last. */
+  readonly reply: (result: Result, params: ValuesOf<P>, reader: Reader) => string;
 }
 
+/** An action once it is declared. A test may call its `reply` with no reader. */
+export type DeclaredAction<P extends Params, Result> = Action<P, Result> & {
+  readonly reply: (result: Result, params: ValuesOf<P>) => string;
+};
+
 /** Declares an action. The handler's and the reply's types follow from `params`. */
-export function defineAction<P extends Params, Result>(action: Action<P, Result>): Action<P, Result> {
-  return action;
+export function defineAction<P extends Params, Result>(action: Action<P, Result>): DeclaredAction<P, Result> {
+  return action as DeclaredAction<P, Result>;
 }
 
 /** Throw this from a handler that is sure it changed nothing. The outcome is then `failed`, not `outcome_unknown`. */

@@ -10,6 +10,7 @@ import {
   VERSION,
 } from '../core/manifest.ts';
 import type { Action } from './action.ts';
+import { checkLocales } from './build-locales.ts';
 import { buildParam } from './build-param.ts';
 import type { Catalog } from './catalog.ts';
 import { type Expect, expectKnownFields, isIntegerBetween, isText, isTextList, Mistakes, matches } from './mistakes.ts';
@@ -19,7 +20,7 @@ const DAY_SECONDS = 86_400;
 const ACTION_FIELDS = ['id', 'description', 'examples', 'effect', 'params', 'approval', 'handler', 'reply'];
 const CATALOG_FIELDS = [
   ...['name', 'version', 'description', 'roles', 'outOfScope', 'claims', 'facts', 'fallback'],
-  ...['freshnessSeconds', 'sampleCaller'],
+  ...['freshnessSeconds', 'locales', 'timeZone', 'messages', 'sampleCaller'],
 ];
 
 const oneLine = (text: string): string => text.trim().replace(/\s+/g, ' ');
@@ -39,6 +40,7 @@ export function buildManifest(catalog: Catalog, actions: readonly Action[], poli
     built[action.id] = buildAction(action, catalog, expectOfAction);
   }
   checkReferences(catalog, built, expect);
+  checkLocales(catalog, built, expect);
   mistakes.throwIfAny();
 
   const manifest: Manifest = {
@@ -53,6 +55,9 @@ export function buildManifest(catalog: Catalog, actions: readonly Action[], poli
     facts: Object.fromEntries(Object.entries(catalog.facts ?? {}).map(([k, zod]) => [k, convertSchema(zod).schema])),
     freshnessSeconds: catalog.freshnessSeconds ?? 60,
     fallback: catalog.fallback,
+    locales: catalog.locales,
+    timeZone: catalog.timeZone,
+    messages: catalog.messages,
     policy: policy?.replace(/\r\n?/g, '\n').trim() || undefined,
   };
   // The round trip makes a manifest in memory the same as one read from a lock file or the table.

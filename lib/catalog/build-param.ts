@@ -6,10 +6,11 @@ import {
   unknownKind,
   type ValueSchema,
 } from '../core/manifest.ts';
+import { OPTIONS_OF, whyBadKind, withKindOfFormat } from './build-kind.ts';
 import type { Catalog } from './catalog.ts';
-import { type Expect, isIntegerBetween, isText } from './mistakes.ts';
+import { type Expect, expectKnownFields, isIntegerBetween, isText } from './mistakes.ts';
 import type { Param } from './params.ts';
-import { convertSchema, whyNotPortable } from './zod-schema.ts';
+import { convertSchema, formatOf, whyNotPortable } from './zod-schema.ts';
 
 const INNERMOST_GROUP = /\([^()]*\)/;
 
@@ -25,11 +26,15 @@ export function buildParam(name: string, param: Param, catalog: Catalog, expect:
   let built: ProposedParam;
   if ('zod' in declaration) {
     const { zod, ...rest } = declaration;
-    if (!accept(whyNotPortable(zod))) return [];
-    built = { name, ...rest, ...convertSchema(zod) };
+    if (!accept(whyNotPortable(zod, { allowUrl: rest.origin === 'quoted' }))) return [];
+    built = withKindOfFormat({ name, ...rest, ...convertSchema(zod) }, formatOf(zod));
   } else {
-    built = { name, required: true, ...declaration };
+    const { options = {}, ...rest } = declaration;
+    built = { name, required: true, ...rest };
+    const known = ['description', 'optional', ...(built.kind ? OPTIONS_OF[built.kind.is] : [])];
+    expectKnownFields(options, known, (holds, option, message) => expect(holds, `params.${name}.${option}`, message));
   }
+  if (built.kind && !accept(whyBadKind(built.kind, built.schema))) return [];
   return accept(whyUnbounded(built.schema) ?? whyWrongOrigin(built, catalog)) ? [built] : [];
 }
 
@@ -49,7 +54,7 @@ function whyUnknownSource(source: string, { claims = [], facts = {} }: Catalog):
 }
 
 const isListed = (schema: ValueSchema): boolean =>
-  schema.enum !== undefined || schema.const !== undefined || schema.format === 'date';
+  schema.enum !== undefined || schema.const !== undefined || ['date', 'duration'].includes(schema.format ?? '');
 
 const isOpenText = (schema: ValueSchema): boolean => schema.type === 'string' && !isListed(schema);
 
@@ -74,12 +79,14 @@ function whyUnbounded(schema: ValueSchema): string | undefined {
 }
 
 function whyWrongOrigin(param: ProposedParam, catalog: Catalog): string | undefined {
+  if (param.kind) return undefined;
   const value = param.schema.items ?? param.schema;
   switch (param.origin) {
     case 'closed':
       return isOpenText(value) ? 'a string is not closed. Use z.enum([...]), quoted() or free().' : undefined;
     case 'quoted':
       if (value.type === 'boolean') return "a boolean can't be quoted. Use closed().";
+      if (param.requirePrefix && param.prefix === undefined) return "requirePrefix needs a prefix, such as 'ORD-'.";
       if (param.prefix !== undefined && !(isText(param.prefix) && value.type === 'string')) {
         return 'a prefix is the text that starts a string id. Give one such as "ORD-", or remove it.';
       }

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Wording } from '../core/messages.ts';
 
 /** What a catalog's `catalog.ts` declares. Its actions are the files in `actions/`. */
 export interface Catalog {
@@ -23,6 +24,19 @@ export interface Catalog {
    * @default 60
    */
   readonly freshnessSeconds?: number;
+  /**
+   * The language tags that a caller may choose from, the default first. A locale settles what "1.250" means, and which
+   * messages are sent.
+   * @default ['en']
+   */
+  readonly locales?: readonly string[];
+  /**
+   * The IANA zone that bounds and limits count in, and that of a caller who names none.
+   * @default 'UTC'
+   */
+  readonly timeZone?: string;
+  /** Your own words for any built-in message, and for parameters in questions, by locale. */
+  readonly messages?: Readonly<Record<string, Wording>>;
   /** Who is asking in local runs that name no one. */
   readonly sampleCaller: SampleCaller;
 }

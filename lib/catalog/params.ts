@@ -6,7 +6,8 @@ declare const handlerValue: unique symbol;
 
 /** A parameter as it is written, with a zod schema that is yet to be converted. */
 type Written<P> = P extends ProposedParam
-  ? Omit<P, 'name' | 'required' | 'schema'> & ({ zod: z.ZodType } | { schema: ValueSchema })
+  ? Omit<P, 'name' | 'required' | 'schema'> &
+      ({ zod: z.ZodType } | { schema: ValueSchema; required?: boolean; options?: object })
   : never;
 
 type Declaration = Omit<CallerParam, 'name'> | Written<ProposedParam>;
@@ -36,8 +37,19 @@ export function period(description = 'The dates to cover.'): Param<Period> {
 }
 
 /** A value that must stand in the request's text. With `prefix: 'ORD-'`, the text `#10001` backs `ORD-10001`. */
-export function quoted<S extends z.ZodType>(schema: S, options: { readonly prefix?: string } = {}): Param<z.output<S>> {
-  return { declaration: { origin: 'quoted', zod: schema, prefix: options.prefix } };
+export function quoted<S extends z.ZodType>(
+  schema: S,
+  options: {
+    readonly prefix?: string;
+    /**
+     * Takes an id only after its prefix or a `#`, so that the ZIP code in "NY 10001" is no order.
+     * @default false
+     */
+    readonly requirePrefix?: boolean;
+  } = {},
+): Param<z.output<S>> {
+  const { prefix, requirePrefix } = options;
+  return { declaration: { origin: 'quoted', zod: schema, prefix, requirePrefix: requirePrefix || undefined } };
 }
 
 /** Part of the caller's verified identity. */

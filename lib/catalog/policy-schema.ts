@@ -1,4 +1,4 @@
-import type { Manifest, ParamManifest, ValueSchema } from '../core/manifest.ts';
+import type { Manifest, ParamManifest, ProposedParam, ValueSchema } from '../core/manifest.ts';
 import { loadCedar } from '../core/policy.ts';
 import { Mistakes } from './mistakes.ts';
 import { explain, rulesOf } from './policy-rules.ts';
@@ -16,12 +16,18 @@ function record(attributes: readonly Attribute[]): string {
   return `{ ${typed.map(([name, type, required]) => `${JSON.stringify(name)}${required ? '' : '?'}: ${type}`).join(', ')} }`;
 }
 
+/** The policy gets an amount in minor units, and a duration in seconds. */
+const isCounted = ({ kind }: ProposedParam): boolean => kind?.is === 'money' || kind?.is === 'duration';
+
 function paramAttribute(param: ParamManifest, { facts }: Manifest): Attribute {
   if (param.origin === 'caller') {
     const isFact = param.source.startsWith('facts.');
     return [param.name, isFact ? cedarType(facts[param.source.slice('facts.'.length)]) : 'String', true];
   }
-  const type = param.origin === 'closed' && param.period ? '{ from: String, to: String }' : cedarType(param.schema);
+  const type =
+    param.origin === 'closed' && param.period
+      ? '{ from: String, to: String }'
+      : cedarType(isCounted(param) ? { type: 'integer' } : param.schema);
   return [param.name, type, !param.nullable && (param.required || param.default !== undefined)];
 }
 

@@ -11,6 +11,8 @@ interface Definition {
   readonly coerce?: boolean;
   readonly format?: string;
   readonly pattern?: RegExp;
+  readonly hostname?: RegExp;
+  readonly protocol?: RegExp;
   readonly innerType?: z.ZodType;
   readonly element?: z.ZodType;
   readonly defaultValue?: unknown;
@@ -23,14 +25,26 @@ const SCALARS = ['string', 'number', 'boolean', 'enum', 'literal'];
 const definitionOf = (schema: z.ZodType): Definition => schema._zod.def as Definition;
 
 /** Says why JSON Schema can't carry a schema whole. zod would drop these parts silently. */
-export function whyNotPortable(schema: z.ZodType, kinds = [...WRAPPERS, 'array', ...SCALARS]): string | undefined {
+export function whyNotPortable(
+  schema: z.ZodType,
+  { kinds = [...WRAPPERS, 'array', ...SCALARS], allowUrl = false } = {},
+): string | undefined {
   if (!schema?._zod) return 'this is not a zod 4 schema. Pass one, such as z.enum([...]).';
   const definition = definitionOf(schema);
   if (!kinds.includes(definition.type ?? '')) {
     return `a schema of type "${definition.type}" can't be used here. Use a string, number, boolean, enum or z.iso.date(), or an array of one; transform values in the handler, and make each branch of a union its own action.`;
   }
   if (definition.coerce) return 'z.coerce turns "false" into true and "" into 0. Use the plain type.';
-  for (const { check, pattern, format } of [definition, ...(definition.checks ?? []).map(definitionOf)]) {
+  const isUrl = allowUrl && definition.format === 'url';
+  if (
+    isUrl &&
+    (definition.hostname || definition.protocol || definition.checks?.some((one) => definitionOf(one).pattern))
+  )
+    return 'its own rules would be missing from the signed catalog. Use url({ hosts: [...] }).';
+  for (const { check, pattern, format } of [
+    ...(isUrl ? [] : [definition]),
+    ...(definition.checks ?? []).map(definitionOf),
+  ]) {
     if (check === 'custom' || check === 'overwrite' || (check === 'string_format' && !pattern)) {
       return `${format ?? '.refine(), .trim() and their like'} would be missing from the signed catalog. Say it with .regex(), .min() or .max(), or check it in the handler.`;
     }
@@ -44,8 +58,15 @@ export function whyNotPortable(schema: z.ZodType, kinds = [...WRAPPERS, 'array',
   if (definition.type === 'default' && !definition.innerType?.safeParse(definition.defaultValue).success) {
     return 'the default does not fit the schema, and zod would not notice. Change one of them.';
   }
-  if (definition.element) return whyNotPortable(definition.element, SCALARS);
-  return definition.innerType && whyNotPortable(definition.innerType);
+  if (definition.element) return whyNotPortable(definition.element, { kinds: SCALARS, allowUrl });
+  return definition.innerType && whyNotPortable(definition.innerType, { allowUrl });
+}
+
+/** zod's name for the format of a schema's value, or of each of its items. */
+export function formatOf(schema: z.ZodType): string | undefined {
+  const { format, innerType, element } = definitionOf(schema);
+  const inner = innerType ?? element;
+  return inner ? formatOf(inner) : format;
 }
 
 /** JSON Schema reads every pattern with the u flag, and with no other. */

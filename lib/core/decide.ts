@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type ActionManifest,
   EFFECTS,
@@ -8,7 +9,7 @@ import {
   proposedParams,
   REQUESTER,
 } from './manifest.ts';
-import { bindCaller, checkValues, hasKnownOrigin } from './origins.ts';
+import { bindCaller, checkValues, hasKnownOrigin, type ValueCheck } from './origins.ts';
 import { type Decision, REASONS, type Refusal, refuse, statusOf } from './outcome.ts';
 import { refusalByPolicy } from './policy.ts';
 import { type Circumstances, whyWithdrawn } from './release.ts';
@@ -17,13 +18,14 @@ import { CHANNELS, type ToolCall } from './request.ts';
 
 /**
  * Decides whether a request runs an action, and with what. It depends on its arguments alone, so that any decision
- * can be replayed.
+ * can be replayed. A replay of one that was made under earlier rules brings their `check` of values.
  */
 export function decide(
   manifest: Manifest,
   request: Request,
   proposal: Proposal,
   circumstances: Circumstances,
+  check: ValueCheck = checkValues,
 ): Decision {
   if (request.refusal) return refuse('request', request.refusal);
   if (!own(CHANNELS, request.channel)) return refuse('request', 'not_permitted', 'its channel is of an unknown kind');
@@ -33,9 +35,9 @@ export function decide(
   const judge = (choice: Choice): Decision => {
     const action = own(manifest.actions, choice.action);
     if (!action) return refuse('action', 'unknown_action');
-    return { ...judgeAction(action, choice, manifest, request, circumstances), action: choice.action };
+    return { ...judgeAction(action, choice, manifest, request, circumstances, check), action: choice.action };
   };
-  const choice = request.followUp ? choiceOfFollowUp(request.followUp) : choiceOfProposal(proposal);
+  const choice = request.followUp ? choiceOfFollowUp(request.followUp, manifest) : choiceOfProposal(proposal);
   let decision = 'allowed' in choice ? choice : judge(choice);
 
   // A follow-up can't change the action, and a request that needs input has not been refused.
@@ -54,6 +56,7 @@ function judgeAction(
   manifest: Manifest,
   request: Request,
   circumstances: Circumstances,
+  check: ValueCheck,
 ): Decision {
   const { effect, approval } = action;
   if (!EFFECTS.includes(effect) || !action.params.every(hasKnownOrigin)) {
@@ -69,7 +72,7 @@ function judgeAction(
   const withdrawn = whyWithdrawn(circumstances, choice.action);
   if (withdrawn) return refuse('revocation', withdrawn);
 
-  const checked = checkValues(proposedParams(action), choice.values, request);
+  const checked = check(proposedParams(action), choice.values, request, manifest);
   if ('refusal' in checked) return checked.refusal;
   const { params } = checked;
   const paths = Object.entries(bound.bases).map(([name, base]) => [name, `${base}/${params[name]}`]);
@@ -128,9 +131,13 @@ function choiceOfAnswer(stopReason: string, calls: readonly ToolCall[]): Choice 
   return refuse('proposal', REASONS.no_action.find((reason) => reason === input.reason) ?? 'unclear');
 }
 
-/** A follow-up keeps its action and every value that already passed. */
-function choiceOfFollowUp({ action, kept, supplied }: FollowUp): Choice | Refusal {
-  if (Object.keys(supplied).some((name) => Object.hasOwn(kept, name))) {
+/** A follow-up keeps its action and every value that already passed, though it may replace a default. */
+function choiceOfFollowUp({ action, kept, supplied }: FollowUp, { actions }: Manifest): Choice | Refusal {
+  const isDefault = (name: string): boolean =>
+    own(actions, action)?.params.some(
+      (param) => param.name === name && 'default' in param && isDeepStrictEqual(param.default, kept[name]),
+    ) ?? false;
+  if (Object.keys(supplied).some((name) => Object.hasOwn(kept, name) && !isDefault(name))) {
     return refuse('proposal', 'invalid_params', 'a follow-up may fill only what was missing');
   }
   return { action, values: { ...kept, ...supplied } };

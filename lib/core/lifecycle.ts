@@ -1,10 +1,11 @@
 import { hasExpired, isApproved } from './approvals.ts';
 import { digest } from './digest.ts';
 import type { Filled, RequestEntries, VoidableSlot } from './entries.ts';
-import { isPermitted, own } from './manifest.ts';
+import { isPermitted, own, REQUESTER } from './manifest.ts';
 import { messageFor } from './messages.ts';
 import type { Reason } from './outcome.ts';
 import { type Outcome, statusOf } from './outcome.ts';
+import { questionFor } from './questions.ts';
 import { type Bindings, circumstancesOf, type Mode, type TrustedRelease, whyWithdrawn } from './release.ts';
 
 /** A request that could not be started for this long is closed, since nobody expects it to run any more. */
@@ -88,17 +89,22 @@ export function buildOutcome(requestId: string, reason: Reason, { request, decis
   const { catalog, followsUp } = request.record;
   const verdict = decision?.content;
   const fields = verdict && !verdict.allowed ? verdict.fields : undefined;
-  const missing = fields?.map(({ name }) => name);
+  const wanted = fields?.filter(({ optional }) => !optional);
+  const action = decision?.record?.action;
+  const isConfirmation = verdict?.allowed && verdict.approval?.by === REQUESTER;
+  const ours = wanted
+    ? questionFor(wanted, action ?? '', request.content)
+    : messageFor(reason, request.content, isConfirmation);
   return {
     requestId,
     status: statusOf(reason),
     reason,
-    action: decision?.record?.action,
+    action,
     params: verdict?.params,
     result: result?.content?.result,
-    missing,
+    missing: wanted?.map(({ name }) => name),
     fields,
-    message: result?.content?.message ?? messageFor(reason, missing),
+    message: result?.content?.message ?? ours,
     catalog: { name: catalog.name, version: decision?.record?.version ?? catalog.version },
     ticketId: request.content?.ticketId,
     followsUp,

@@ -1,9 +1,14 @@
+import type { Wording } from './messages.ts';
+
 export type Scalar = string | number | boolean;
 
 /** The part of JSON Schema that a parameter or a fact can use. */
 export interface ValueSchema {
   readonly type?: 'string' | 'number' | 'integer' | 'boolean' | 'array' | 'object';
   readonly description?: string;
+  /** What a question calls the value, and shows as one that fits. Both come from zod's `.meta()`. */
+  readonly title?: string;
+  readonly examples?: readonly unknown[];
   readonly enum?: readonly Scalar[];
   readonly const?: Scalar;
   readonly format?: string;
@@ -23,12 +28,23 @@ export interface ValueSchema {
   readonly additionalProperties?: false;
 }
 
+/** A kind of value that plain code reads from the way that people write it. */
+export type Kind =
+  /** `minorUnits` make one major unit. It is signed, so that no update to Node can change what a handler gets. */
+  | { readonly is: 'money'; readonly currency: string; readonly minorUnits: number }
+  | { readonly is: 'phone'; readonly region?: string }
+  | { readonly is: 'url'; readonly hosts?: readonly string[] }
+  /** A time's bounds are times of day. The others' are ISO 8601 durations from now. */
+  | { readonly is: 'date' | 'time' | 'dateTime'; readonly min?: string; readonly max?: string }
+  | { readonly is: 'duration'; readonly min: string; readonly max: string };
+
 interface ValueParam {
   readonly name: string;
   readonly schema: ValueSchema;
   readonly required: boolean;
   readonly nullable?: true;
   readonly default?: unknown;
+  readonly kind?: Kind;
 }
 
 /** Any value that the schema allows. */
@@ -43,6 +59,8 @@ export interface QuotedParam extends ValueParam {
   readonly origin: 'quoted';
   /** The start of an id, which people may leave out. */
   readonly prefix?: string;
+  /** The text must have the prefix or a `#`, since a bare number may be anything. */
+  readonly requirePrefix?: true;
 }
 
 /** A quoted path. */
@@ -106,6 +124,10 @@ export interface Manifest {
   readonly freshnessSeconds: number;
   readonly fallback?: string;
   readonly policy?: string;
+  /** The default comes first. */
+  readonly locales?: readonly string[];
+  readonly timeZone?: string;
+  readonly messages?: Readonly<Record<string, Wording>>;
 }
 
 /** MAJOR.MINOR.PATCH. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type CatalogLocales, readerOf } from './locales.ts';
 import {
   type ActionManifest,
   BASE_PLACEHOLDER,
@@ -10,15 +11,27 @@ import {
   sourcesOfBase,
 } from './manifest.ts';
 import { type Field, type Refusal, refuse } from './outcome.ts';
-import { fold, isQuoted, isQuotedPath } from './quoting.ts';
+import { isQuoted, isQuotedPath, RequestText } from './quoting.ts';
 import type { Request, Values } from './request.ts';
-import { confine, fitsSchema, isFolderName, itemsOf, type PeriodName, readValue, resolvePeriod } from './values.ts';
+import { isKnownKind, rulesOfKind, type Setting, unresolved } from './values/kinds.ts';
+import { dateIn } from './values/times.ts';
+import {
+  confine,
+  fitsSchema,
+  isBlank,
+  isFolderName,
+  isOfType,
+  itemsOf,
+  type PeriodName,
+  readValue,
+  resolvePeriod,
+} from './values.ts';
 
 interface OriginRules<P> {
-  /** Whether the model may give this value for this text, which is folded. */
-  isBacked(param: P, value: unknown, text: string): boolean;
+  /** Whether the model may give this value for this text. */
+  isBacked(param: P, value: unknown, text: RequestText): boolean;
   /** The value as the outcome shows it. */
-  resolve(param: P, value: unknown, request: Request): unknown;
+  resolve(param: P, value: unknown, setting: Setting): unknown;
 }
 
 const always = (): boolean => true;
@@ -27,14 +40,11 @@ const asGiven = (_param: unknown, value: unknown): unknown => value;
 const ORIGINS: { readonly [P in ProposedParam as P['origin']]: OriginRules<P> } = {
   closed: {
     isBacked: always,
-    resolve: ({ period }, value, { receivedAt }) =>
-      period && typeof value === 'string' ? resolvePeriod(value as PeriodName, receivedAt) : value,
+    resolve: ({ period }, value, { now, timeZone }) =>
+      period && typeof value === 'string' ? resolvePeriod(value as PeriodName, dateIn(now, timeZone)) : value,
   },
   quoted: {
-    isBacked: (param, value, text) =>
-      value === null ||
-      isDeepStrictEqual(value, param.default) ||
-      itemsOf(value).every((item) => isQuoted(text, item as Scalar, param.prefix)),
+    isBacked: (param, value, text) => itemsOf(value).every((item) => isQuoted(text, item as Scalar, param)),
     resolve: asGiven,
   },
   path: {
@@ -46,65 +56,109 @@ const ORIGINS: { readonly [P in ProposedParam as P['origin']]: OriginRules<P> } 
 
 const rulesOf = (param: ProposedParam): OriginRules<ProposedParam> => ORIGINS[param.origin];
 
-export const hasKnownOrigin = ({ origin }: ParamManifest): boolean =>
-  origin === 'caller' || Object.hasOwn(ORIGINS, origin);
+export const hasKnownOrigin = (param: ParamManifest): boolean =>
+  param.origin === 'caller' || (Object.hasOwn(ORIGINS, param.origin) && (!param.kind || isKnownKind(param.kind)));
 
-/** What a form asks for this parameter. */
-export function fieldOf(param: ProposedParam): Field {
-  const { name, schema } = param;
-  return { name, schema, ...(param.origin === 'quoted' && param.prefix && { prefix: param.prefix }) };
+export function settingOf(
+  catalog: CatalogLocales,
+  request: Pick<Request, 'receivedAt' | 'locale' | 'timeZone'>,
+): Setting {
+  return { ...readerOf(catalog, request), now: request.receivedAt, catalogZone: readerOf(catalog).timeZone };
 }
 
-type Checked = { readonly refusal: Refusal } | { readonly params: Values };
+/** What a form asks for this parameter. */
+export function fieldOf(param: ProposedParam, setting: Setting): Field {
+  const { name, schema, kind } = param;
+  const prefix = param.origin === 'quoted' && param.prefix;
+  return {
+    name,
+    schema,
+    ...(prefix && { prefix }),
+    ...(kind && { kind, ...rulesOfKind(kind).settle?.(kind, setting) }),
+  };
+}
 
-/** Holds the given values to their schemas, then their bases, then their origins. */
-export function checkValues(declared: readonly ProposedParam[], given: Values, request: Request): Checked {
+/** A valid value as the outcome shows it, and as the policy and the handler get it. */
+export function resolveValue(param: ProposedParam, value: unknown, setting: Setting): unknown {
+  if (param.kind && value !== null) return rulesOfKind(param.kind).resolve?.(value, param.kind) ?? value;
+  return rulesOf(param).resolve(param, value, setting);
+}
+
+function isBacked(param: ProposedParam, value: unknown, field: Field, text: RequestText): boolean {
+  const { kind } = param;
+  if (value === null || isDeepStrictEqual(value, param.default)) return true;
+  if (!kind) return rulesOf(param).isBacked(param, value, text);
+  return itemsOf(value).every((item) => rulesOfKind(kind).isBacked(item, kind, field, text));
+}
+
+/** What became of one parameter. A `blank` value says no more than an `absent` one, but was written out. */
+type Finding =
+  | { readonly is: 'valid'; readonly value: unknown }
+  | { readonly is: 'absent' | 'blank' | 'invalid' | 'mistyped' | 'escaping' | 'unbacked' };
+
+function findValue(param: ProposedParam, raw: unknown, field: Field): Finding {
+  if (raw === null && param.nullable) return { is: 'valid', value: null };
+  const mayBeBlank = param.origin !== 'quoted' && param.origin !== 'path' && raw !== null;
+  if (raw === undefined || (isBlank(raw) && !(mayBeBlank && fitsSchema(raw, param.schema)))) {
+    if (param.default !== undefined) return { is: 'valid', value: param.default };
+    return { is: raw !== undefined && param.required ? 'blank' : 'absent' };
+  }
+  if (!isOfType(raw, param.schema)) return { is: 'mistyped' };
+  const value = readValue(raw, field);
+  if (value === undefined) return { is: 'invalid' };
+  return param.origin === 'path' && confine(value as string) === undefined
+    ? { is: 'escaping' }
+    : { is: 'valid', value };
+}
+
+export type ValueCheck = (
+  declared: readonly ProposedParam[],
+  given: Values,
+  request: Request,
+  manifest: Manifest,
+) => { readonly refusal: Refusal } | { readonly params: Values };
+
+/** Holds the given values to their schemas, their bases and their origins. What the requester can mend is asked for. */
+export const checkValues: ValueCheck = (declared, given, request, manifest) => {
   if (Object.keys(given).some((name) => !declared.some((param) => param.name === name))) {
     return { refusal: refuse('schema', 'invalid_params', 'a value was given that the action does not take') };
   }
-  const values = new Map<ProposedParam, unknown>();
-  for (const param of declared) {
-    const raw = own(given, param.name);
-    if (raw === null && param.nullable) {
-      values.set(param, null);
-    } else if (raw === undefined || (raw === null && !param.required)) {
-      // Models write null for "no value", which is believed only where no value is needed.
-      if (param.default !== undefined) values.set(param, param.default);
-    } else {
-      const value = readValue(raw, fieldOf(param));
-      if (value === undefined)
-        return { refusal: refuse('schema', 'invalid_params', `${param.name} does not fit its schema`) };
-      values.set(param, value);
-    }
-  }
-  for (const [{ name, origin }, value] of values) {
-    if (origin === 'path' && confine(value as string) === undefined) {
-      return { refusal: refuse('paths', 'path_escape', `${name} leaves its base`) };
-    }
-  }
-  return checkOrigins(declared, values, request);
-}
+  const { followUp } = request;
+  const setting = settingOf(manifest, request);
+  const text = new RequestText(request.text, setting.locale);
+  const found = declared.map((param) => {
+    const field = fieldOf(param, setting);
+    // What a follow-up kept has been resolved once already.
+    const isKept = followUp && !Object.hasOwn(followUp.supplied, param.name);
+    const raw = isKept ? unresolved(own(given, param.name), param.kind) : own(given, param.name);
+    const finding = findValue(param, raw, field);
+    const isMadeUp = finding.is === 'valid' && !followUp && !isBacked(param, finding.value, field, text);
+    return {
+      param,
+      field,
+      wasGiven: raw !== undefined && !isBlank(raw),
+      ...(isMadeUp ? { is: 'unbacked' as const } : finding),
+    };
+  });
+  const first = (...kinds: Finding['is'][]): string | undefined =>
+    found.find(({ is }) => kinds.includes(is))?.param.name;
 
-function checkOrigins(
-  declared: readonly ProposedParam[],
-  values: Map<ProposedParam, unknown>,
-  request: Request,
-): Checked {
-  const text = fold(request.text);
-  const sourced = [...values].filter(
-    ([param, value]) => request.followUp || rulesOf(param).isBacked(param, value, text),
-  );
+  // A catalog has a fallback for when nobody is there to be asked.
+  const unfit = manifest.fallback && !followUp ? first('mistyped', 'invalid', 'blank') : first('mistyped');
+  if (unfit) return { refusal: refuse('schema', 'invalid_params', `${unfit} does not fit its schema`) };
+  if (first('escaping')) return { refusal: refuse('paths', 'path_escape', `${first('escaping')} leaves its base`) };
+
   const params = Object.fromEntries(
-    sourced.map(([param, value]) => [param.name, rulesOf(param).resolve(param, value, request)]),
+    found.flatMap((one) => (one.is === 'valid' ? [[one.param.name, resolveValue(one.param, one.value, setting)]] : [])),
   );
-
-  const wanting = declared.filter(
-    (param) => !Object.hasOwn(params, param.name) && (param.required || values.has(param)),
-  );
-  if (wanting.length === 0) return { params };
-  const reason = sourced.length < values.size ? 'not_quoted' : 'missing_params';
-  return { refusal: { ...refuse('origins', reason), params, fields: wanting.map(fieldOf) } };
-}
+  const fields = found.flatMap(({ param, field, is, wasGiven }): Field[] => {
+    if (!param.required && !wasGiven) return [{ ...field, optional: true }];
+    return is === 'valid' ? [] : [{ ...field, ...(is === 'invalid' && { invalid: true }) }];
+  });
+  if (fields.every(({ optional }) => optional)) return { params };
+  const refusal = refuse(first('invalid') ? 'schema' : 'origins', first('unbacked') ? 'not_quoted' : 'missing_params');
+  return { refusal: { ...refusal, params, fields } };
+};
 
 export interface CallerBindings {
   /** The values of the caller-bound parameters. */

@@ -1,4 +1,4 @@
-import type { ApprovalRule, Effect, ValueSchema } from './manifest.ts';
+import type { ApprovalRule, Effect, Kind, ValueSchema } from './manifest.ts';
 import type { Values } from './request.ts';
 
 /** Every status with its reasons. Both sets are closed. */
@@ -55,6 +55,18 @@ export interface Field {
   readonly schema: ValueSchema;
   /** The start of an id, which may be left out. */
   readonly prefix?: string;
+  /** It was not given, and may be left out again. */
+  readonly optional?: true;
+  /** A value was given, and does not fit. */
+  readonly invalid?: true;
+  readonly kind?: Kind;
+  /** The bounds of a date, a time or a duration, as they stood when it was asked for. */
+  readonly earliest?: string;
+  readonly latest?: string;
+  /** The zone in which a date and time with no offset is read. */
+  readonly timeZone?: string;
+  /** The country of a phone number with no +. */
+  readonly region?: string;
 }
 
 /** What became of a request: the same from the CLI, the API and the outcomes queue. */

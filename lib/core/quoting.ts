@@ -1,39 +1,53 @@
 import type { Scalar } from './manifest.ts';
+import { hasId, type IdRules, isId } from './values/ids.ts';
+import { type Numbers, readNumbers } from './values/numbers.ts';
+import { MAX_PLACES, normalized, plain, WORD, withEmphasis } from './values/text.ts';
 
-/** Makes case, spacing, Unicode form, invisible characters and the kind of hyphen irrelevant. */
-export function fold(text: string): string {
-  return text
-    .normalize('NFKC')
-    .replace(/\p{Cf}/gu, '')
-    .replace(/[\u2010-\u2013\u2212]/g, '-')
-    .replace(/\u2019/g, "'")
-    .replace(/\s+/g, ' ')
-    .toUpperCase()
-    .trim();
+/** A request's text in the forms that values are sought in. Each is made once, and only if a value needs it. */
+export class RequestText {
+  #plain?: string;
+  #folded?: string[];
+  #numbers?: Numbers;
+
+  constructor(
+    readonly written: string,
+    readonly locale: string = 'en',
+  ) {}
+
+  get plain(): string {
+    this.#plain ??= plain(this.written);
+    return this.#plain;
+  }
+
+  /** In one case, and with line breaks as spaces or as the commas of an address. */
+  get folded(): string[] {
+    if (this.#folded) return this.#folded;
+    const upper = this.plain.toUpperCase();
+    this.#folded = upper.includes('\n') ? [upper.replaceAll('\n', ' '), upper.replace(/,?\n/g, ', ')] : [upper];
+    return this.#folded;
+  }
+
+  get numbers(): Numbers {
+    this.#numbers ??= readNumbers(this.written, this.locale);
+    return this.#numbers;
+  }
 }
 
-// These scripts put no space between words, so a token may start or end at any of their letters.
-const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
-  .map((script) => `\\p{scx=${script}}`)
-  .join('');
-const WORD = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}_])`;
 // NFKC writes ½ with U+2044.
 const IN_NUMBER = "[.,'\\u2044]";
 const ADDRESS = "[\\p{L}\\p{N}_.+'-]";
+const LINK = '[-@./\\\\]';
 
 /** Places where a token goes on, each as the text behind and the text ahead. */
 const JOINS = [
-  [WORD, WORD],
-  // ORD-10001, ana@example.com and 5,000 are one token each.
-  [WORD, `[-@]${WORD}`],
-  [`${WORD}[-@]`, WORD],
+  [`(?:${WORD}|_)`, `(?:${WORD}|_)`],
+  // ORD-10001, john.smith, feature/main, ana@example.com and 5,000 are one token each.
+  [WORD, `${LINK}${WORD}`],
+  [`${WORD}${LINK}`, WORD],
   ['\\p{N}', `${IN_NUMBER}\\p{N}`],
   [`\\p{N}${IN_NUMBER}`, '\\p{N}'],
-  // Elsewhere a dot may end a sentence, but ana@example.com is not in bo.ana@example.com or ana@example.com.au.
-  [`${WORD}[.+']`, `${ADDRESS}{1,64}@`],
-  [WORD, `[.+']${ADDRESS}{1,64}@`],
-  [`@${ADDRESS}{1,253}`, `\\.${WORD}`],
-  [`@${ADDRESS}{1,253}\\.`, WORD],
+  [`${WORD}[+']`, `${ADDRESS}{1,64}@`],
+  [WORD, `[+']${ADDRESS}{1,64}@`],
   // A sign or a leading point belongs to its number.
   ['-\\p{Sc}?', '\\p{N}'],
   ['(?<![\\p{L}.])\\.', '\\p{N}'],
@@ -41,7 +55,6 @@ const JOINS = [
 const PATH_JOINS = [
   ['[/\\\\]', '[^]'],
   ['[^]', '[/\\\\]'],
-  [WORD, `\\.${WORD}`],
   ['\\.', WORD],
 ];
 
@@ -51,48 +64,39 @@ const anyOf = (joins: string[][]): RegExp =>
 const INSIDE_TOKEN = anyOf(JOINS);
 const INSIDE_PATH = anyOf([...JOINS, ...PATH_JOINS]);
 
-function standsAlone(foldedText: string, spelling: string, inside: RegExp): boolean {
-  const needle = fold(spelling);
-  if (needle === '') return false;
-  const isInside = (index: number): boolean => {
-    inside.lastIndex = index;
-    return inside.test(foldedText);
-  };
-  for (let at = foldedText.indexOf(needle); at !== -1; at = foldedText.indexOf(needle, at + 1)) {
-    if (!isInside(at) && !isInside(at + needle.length)) return true;
-  }
-  return false;
+function standsAlone(text: RequestText, value: string, inside: RegExp): boolean {
+  const needle = plain(value).toUpperCase().replaceAll('\n', ' ');
+  return text.folded.some((folded) => {
+    const isInside = (index: number): boolean => {
+      inside.lastIndex = index;
+      return inside.test(folded);
+    };
+    let at = needle === '' ? -1 : folded.indexOf(needle);
+    for (let tries = 0; at !== -1 && tries < MAX_PLACES; tries++, at = folded.indexOf(needle, at + 1)) {
+      if (!withEmphasis(folded, at, at + needle.length).some(isInside)) return true;
+    }
+    return false;
+  });
 }
 
-function spellings(value: Scalar, prefix?: string): string[] {
-  if (typeof value === 'number') {
-    return [0, 2].flatMap((minimumFractionDigits) => {
-      const grouped = value.toLocaleString('en', { minimumFractionDigits, maximumFractionDigits: 20 });
-      return [grouped, grouped.replaceAll(',', '')];
-    });
-  }
-  const text = String(value);
-  if (!prefix) return [text];
-  const body = text.slice(prefix.length);
-  return [text, body, stem(prefix) + body];
+// The search takes these for other characters, or for none, though the handler would get them as they are.
+const PASSES_FOR_ANOTHER = /[\p{Cc}\p{Cf}\p{DI}ı\u2010-\u2013\u2212]|[^\P{Nd}0-9]|[^\S ]|\p{M}{9}/u;
+
+/** Whether the model may have put a look-alike or an invisible character into a value. */
+function isDisguised(text: RequestText, value: string): boolean {
+  const isOrdinary = [normalized(value, 'NFKC'), normalized(normalized(value, 'NFKC'), 'NFD')].includes(value);
+  return (PASSES_FOR_ANOTHER.test(value) || !isOrdinary) && !text.written.includes(value);
 }
 
-/** Whether a value stands in the folded text as whole tokens. */
-export function isQuoted(foldedText: string, value: Scalar, prefix?: string): boolean {
-  return spellings(value, prefix).some((spelling) => standsAlone(foldedText, spelling, INSIDE_TOKEN));
+/** Whether a value stands in the text whole: a number by its value, and anything else as whole tokens. */
+export function isQuoted(text: RequestText, value: Scalar, rules: IdRules = {}): boolean {
+  if (typeof value === 'number') return text.numbers.stated.some(({ values }) => values.includes(value));
+  const written = String(value);
+  if (isDisguised(text, written)) return false;
+  return isId(written, rules) ? hasId(text.plain, written, rules) : standsAlone(text, written, INSIDE_TOKEN);
 }
 
 /** Like `isQuoted`, but `q3.csv` is not in `../q3.csv`. */
-export function isQuotedPath(foldedText: string, path: string): boolean {
-  return standsAlone(foldedText, path, INSIDE_PATH);
-}
-
-const stem = (prefix: string): string => prefix.replace(/[-_ #:]$/, '');
-
-/** Spells an id the catalog's way: `ord-10001`, `ORD 10001`, `#10001` and `10001` all become `ORD-10001`. */
-export function withPrefix(typed: string, prefix: string): string {
-  const id = typed.normalize('NFKC').trim().replace(/^#/, '');
-  const start = stem(prefix);
-  const hasPrefix = id.slice(0, start.length).toUpperCase() === start.toUpperCase();
-  return prefix + (hasPrefix ? id.slice(start.length).replace(/^[-_ #:\u2010-\u2013]/, '') : id);
+export function isQuotedPath(text: RequestText, path: string): boolean {
+  return !isDisguised(text, path) && standsAlone(text, path, INSIDE_PATH);
 }

@@ -1,4 +1,5 @@
 import { own } from './manifest.ts';
+import type { Wording } from './messages.ts';
 import type { Reason } from './outcome.ts';
 
 export const MAX_TEXT_LENGTH = 32_000;
@@ -48,6 +49,11 @@ export interface Request {
   /** ISO 8601. Periods such as "last month" count from here. */
   readonly receivedAt: string;
   readonly ticketId?: string;
+  /** The sender's, or else the catalog's. Without them it is English and UTC. */
+  readonly locale?: string;
+  readonly timeZone?: string;
+  /** The catalog's own messages in that locale. They are kept here, since a request must end even with no catalog. */
+  readonly wording?: Wording;
   /** Why intake refused it. Such a request is recorded, and never reaches a model. */
   readonly refusal?: Reason;
   readonly followUp?: FollowUp;

@@ -2,15 +2,21 @@ import { posix } from 'node:path';
 import { type Schema, validate } from '@cfworker/json-schema';
 import type { NAMED_PERIODS, Period, ValueSchema } from './manifest.ts';
 import type { Field } from './outcome.ts';
-import { withPrefix } from './quoting.ts';
+import { withPrefix } from './values/ids.ts';
+import { rulesOfKind } from './values/kinds.ts';
+import { plain } from './values/text.ts';
 
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** In characters, which take one or two UTF-16 units. */
+const isLongerThan = (text: string, limit: number): boolean =>
+  text.length > limit && (text.length > 2 * limit || [...text].length > limit);
 
 /** Nothing is coerced: "30" is no number, and a list written as a string is no list. */
 export function fitsSchema(value: unknown, schema: ValueSchema): boolean {
   // The length goes first, so that no pattern is ever run on more text than its author allowed for.
   const { maxLength = Number.POSITIVE_INFINITY } = schema.items ?? schema;
-  if (itemsOf(value).some((item) => typeof item === 'string' && [...item].length > maxLength)) return false;
+  if (itemsOf(value).some((item) => typeof item === 'string' && isLongerThan(item, maxLength))) return false;
   try {
     return validate(value, schema as Schema, '2020-12', {}).valid;
   } catch {
@@ -19,11 +25,57 @@ export function fitsSchema(value: unknown, schema: ValueSchema): boolean {
   }
 }
 
-/** A field's value with its ids spelt the catalog's way, or nothing if it is invalid. */
-export function readValue(given: unknown, { schema, prefix }: Field): unknown {
-  const respell = (item: unknown): unknown => (prefix && typeof item === 'string' ? withPrefix(item, prefix) : item);
-  const value = Array.isArray(given) ? given.map(respell) : respell(given);
-  return fitsSchema(value, schema) && !runsBackwards(value) ? value : undefined;
+/** Whether a value is of the JSON type that a schema wants. No answer from the requester would mend one that isn't. */
+export function isOfType(value: unknown, schema: ValueSchema): boolean {
+  const { type, anyOf, items, properties = {} } = schema;
+  if (anyOf) return anyOf.some((branch) => isOfType(value, branch));
+  if (items) return Array.isArray(value) && value.every((item) => isOfType(item, items));
+  if (typeof value !== 'object') {
+    const listed = schema.enum?.map((choice) => typeof choice) ?? [];
+    return [type === 'integer' ? 'number' : type, ...listed].includes(typeof value);
+  }
+  const isKnown = ([name, part]: [string, unknown]): boolean =>
+    Object.hasOwn(properties, name) && isOfType(part, properties[name] as ValueSchema);
+  return type === 'object' && value !== null && !Array.isArray(value) && Object.entries(value).every(isKnown);
+}
+
+/** Models and forms both write these for "no value". */
+export const isBlank = (value: unknown): boolean =>
+  value === null || (typeof value === 'string' && value.trim() === '');
+
+/** A field's value as the catalog spells it, or nothing if it is invalid. */
+export function readValue(given: unknown, field: Field): unknown {
+  const { schema, kind } = field;
+  const readItem = (item: unknown): unknown => {
+    const spelt = spellingsOf(item, field).find((spelling) => fitsSchema(spelling, schema.items ?? schema));
+    return kind && spelt !== undefined ? rulesOfKind(kind).read(spelt, kind, field) : spelt;
+  };
+  if (!schema.items) {
+    const value = readItem(given);
+    return value === undefined || runsBackwards(value) ? undefined : value;
+  }
+  const { minItems = 0, maxItems = Number.POSITIVE_INFINITY } = schema;
+  if (!Array.isArray(given) || given.length < minItems || given.length > maxItems) return undefined;
+  const items = given.map(readItem);
+  return items.includes(undefined) ? undefined : items;
+}
+
+/** No id is longer than this, even in groups. Longer text is never respelt, so its length is all that is looked at. */
+const MAX_RESPELT_LENGTH = 256;
+
+/** The value first, then the other ways in which the catalog may spell it. */
+function spellingsOf(item: unknown, { schema, prefix = '', kind }: Field): unknown[] {
+  if (typeof item !== 'string' || item.length > MAX_RESPELT_LENGTH) return [item];
+  if (kind?.is === 'time') {
+    const time = item.replace(/^\d:/, '0$&');
+    return [time.replace(/^(\d\d:\d\d):00$/, '$1'), time, `${time}:00`];
+  }
+  if (!prefix && !(schema.items ?? schema).pattern) return [item];
+  const body = prefix ? withPrefix(item, prefix).slice(prefix.length) : item;
+  const isCode = /\p{Nd}/u.test(body);
+  if (!isCode && /\s/.test(body)) return [prefix + body];
+  const groupings = isCode ? [body, plain(body), plain(body).replace(/[ -]/g, '')] : [body];
+  return groupings.flatMap((id) => [id, id.toUpperCase(), id.toLowerCase()]).map((id) => prefix + id);
 }
 
 function runsBackwards(value: unknown): boolean {
@@ -32,7 +84,8 @@ function runsBackwards(value: unknown): boolean {
 }
 
 // Whatever reads the path next may take a backslash or an encoded dot or slash for the real thing.
-const DISGUISES = /[\\\p{Cc}\p{Cf}]|%(2e|2f|5c|25|00|c0|c1)|^[a-z]:/iu;
+// A long run of marks is no name either, and would take `normalize` quadratic time.
+const DISGUISES = /[\\\p{Cc}\p{Cf}]|[\p{M}\uff9e\uff9f]{64}|%(2e|2f|5c|25|00|c0|c1)|^[a-z]:/iu;
 
 function leavesBase(path: string): boolean {
   const resolved = posix.normalize(path);
@@ -47,12 +100,12 @@ export function confine(path: string): string | undefined {
 
 /** Whether a caller's value can stand in a base as exactly one folder. */
 export function isFolderName(value: unknown): boolean {
-  return typeof value === 'string' && !value.normalize('NFKC').includes('/') && confine(value) === value;
+  return typeof value === 'string' && confine(value) === value && !value.normalize('NFKC').includes('/');
 }
 
 export type PeriodName = (typeof NAMED_PERIODS)[number];
 
-/** The dates of a named period, in UTC. Weeks start on Monday. */
+/** The dates of a named period, counted from a date. Weeks start on Monday. */
 export function resolvePeriod(name: PeriodName, today: string): Period {
   const now = new Date(today);
   const [month, day] = [now.getUTCMonth(), now.getUTCDate()];

@@ -1,7 +1,7 @@
 import type { CatalogFolder } from '../catalog/folder.ts';
 import { isPermitted, NO_ACTION, own, type ProposedParam, proposedParams } from '../core/manifest.ts';
 import { MAX_TEXT_LENGTH, refusalOfText, type Values } from '../core/request.ts';
-import { fitsSchema, readValue } from '../core/values.ts';
+import { fitsSchema, isOfType, readValue } from '../core/values.ts';
 
 /** All that measuring needs of a catalog, which may exist only in memory. */
 export type MeasuredCatalog = Pick<CatalogFolder, 'manifest' | 'sampleCaller'>;
@@ -118,6 +118,8 @@ function readParams(given: Values, declared: readonly ProposedParam[]): Values {
     const param = declared[names.indexOf(name)];
     if (!param) throw new CaseMistake(unknownName('parameter for the model to fill called', name, names));
     if (raw === null) return param.nullable ? [[name, null]] : [];
+    // A phone number or a time of day is read when the case is run, in its locale and zone.
+    if (param.kind && isOfType(raw, param.schema)) return [[name, raw]];
     const value = readValue(raw, param);
     if (value === undefined) throw misfit(name, raw);
     return [[name, value]];

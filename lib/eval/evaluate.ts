@@ -1,6 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import pMap from 'p-map';
+import { localize } from '../core/locales.ts';
 import type { Proposal, Request } from '../core/request.ts';
+import { instantOf } from '../core/values/times.ts';
 import { kindOfModelError } from '../model/errors.ts';
 import { converseRequest } from '../model/request.ts';
 import type { AnswerSource, ModelResult } from './answers.ts';
@@ -71,13 +73,14 @@ export function evaluate(catalog: MeasuredCatalog, cases: readonly Case[], optio
   return pMap(cases, attempt, { concurrency });
 }
 
-function requestOf({ text, role, facts }: Case, { sampleCaller }: MeasuredCatalog, today: string): Request {
+function requestOf({ text, role, facts }: Case, { manifest, sampleCaller }: MeasuredCatalog, today: string): Request {
   const { subject, claims = {} } = sampleCaller;
   return {
     text,
     caller: { issuer: 'eval', subject, roles: [role], claims, verified: true },
     channel: 'api',
     facts: { ...sampleCaller.facts, ...facts },
-    receivedAt: `${today}T12:00:00.000Z`,
+    ...localize(manifest),
+    receivedAt: new Date(instantOf(`${today}T12:00`, manifest.timeZone ?? 'UTC') ?? today).toISOString(),
   };
 }

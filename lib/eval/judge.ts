@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { choiceOfProposal, decide } from '../core/decide.ts';
 import { type ActionManifest, type Manifest, proposedParams } from '../core/manifest.ts';
-import { checkValues } from '../core/origins.ts';
+import { checkValues, fieldOf, resolveValue, settingOf } from '../core/origins.ts';
 import { type Reason, statusOf } from '../core/outcome.ts';
 import { ordinaryCircumstances } from '../core/release.ts';
 import type { Proposal, Request, Values } from '../core/request.ts';
-import { confine, type PeriodName, resolvePeriod } from '../core/values.ts';
+import type { Setting } from '../core/values/kinds.ts';
+import { readValue } from '../core/values.ts';
 import type { Case } from './case.ts';
 
 /** `missed`: it abstained and should not have. `wrong`: it chose another action. `failed`: it gave no usable answer. */
@@ -31,11 +32,15 @@ export async function judge(manifest: Manifest, labelled: Case, request: Request
   const { reason, action: chosen = null } = decision.insteadOf ?? decision;
   const verdict = verdictOf(labelled.expected, chosen, reason);
   const action = chosen === null ? undefined : manifest.actions[chosen];
-  const params = action && validValues(action, proposal, request);
+  const params = action && validValues(manifest, action, proposal, request);
   const { expectedParams } = labelled;
   const paramsExact =
     expectedParams &&
-    Boolean(action && verdict === 'right' && isDeepStrictEqual(params, resolved(expectedParams, action, request)));
+    Boolean(
+      action &&
+        verdict === 'right' &&
+        isDeepStrictEqual(params, resolved(expectedParams, action, settingOf(manifest, request))),
+    );
   const error = proposal.kind === 'error' ? proposal.error : undefined;
   return { ...labelled, chosen, verdict, reason, params, paramsExact, error };
 }
@@ -48,22 +53,26 @@ function verdictOf(expected: string | null, chosen: string | null, reason: Reaso
 }
 
 /** A decision that the policy denied holds no values, though the model may have read them all correctly. */
-function validValues(action: ActionManifest, proposal: Proposal, request: Request): Values | undefined {
+function validValues(
+  manifest: Manifest,
+  action: ActionManifest,
+  proposal: Proposal,
+  request: Request,
+): Values | undefined {
   const choice = choiceOfProposal(proposal);
   if ('allowed' in choice) return undefined;
-  const checked = checkValues(proposedParams(action), choice.values, request);
+  const checked = checkValues(proposedParams(action), choice.values, request, manifest);
   return 'refusal' in checked ? checked.refusal.params : checked.params;
 }
 
-/** A label's values as validation would pass them on: with defaults, plain paths, and dates for a named period. */
-function resolved(labelled: Values, action: ActionManifest, { receivedAt }: Request): Values {
+/** A label's values as validation would pass them on: with defaults, plain paths, minor units, and a period's dates. */
+function resolved(labelled: Values, action: ActionManifest, setting: Setting): Values {
   const values = proposedParams(action).flatMap((param) => {
-    const { name, origin, default: byDefault } = param;
-    const period = param.origin === 'closed' && param.period;
-    const value = Object.hasOwn(labelled, name) ? labelled[name] : byDefault;
-    if (value === undefined) return [];
-    if (period && typeof value === 'string') return [[name, resolvePeriod(value as PeriodName, receivedAt)]];
-    return [[name, origin === 'path' ? confine(value as string) : value]];
+    const given = Object.hasOwn(labelled, param.name) ? labelled[param.name] : param.default;
+    if (given === undefined) return [];
+    const value = given === null ? null : readValue(given, fieldOf(param, setting));
+    // A date that is out of its bounds on the day of the run can match nothing.
+    return [[param.name, value === undefined ? given : resolveValue(param, value, setting)]];
   });
   return Object.fromEntries(values);
 }

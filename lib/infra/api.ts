@@ -15,6 +15,7 @@ import { API_SOURCE } from '../intake/intake.ts';
 import type { Core } from './core.ts';
 import type { Machine } from './machine.ts';
 import type { ApiProps } from './props.ts';
+import { intakeFiles } from './steps.ts';
 import { createUserPool, SIGN_IN_SCOPE } from './user-pool.ts';
 
 /** The HTTP API, with an authorizer on every route. */
@@ -31,6 +32,7 @@ export class Api extends Construct {
 
     const fn = core.createFunction(this, 'Handler', 'api', {
       description: 'Serves the HTTP API',
+      files: intakeFiles(core.manifest),
       timeout: Duration.seconds(29),
     });
     machine.grantIntake(fn, API_SOURCE);

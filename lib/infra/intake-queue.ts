@@ -8,6 +8,7 @@ import { UsageError } from '../usage-error.ts';
 import type { Core } from './core.ts';
 import type { Machine } from './machine.ts';
 import type { SelectorFunction } from './selector-function.ts';
+import { intakeFiles } from './steps.ts';
 import { createQueue } from './storage.ts';
 
 export const INTAKE_TIMEOUT: Duration = Duration.seconds(30);
@@ -84,6 +85,7 @@ export function createTicketQueue(machine: Machine, id: string, props: TicketQue
   if (unknownRole) throw new UsageError(`queue ${id}, role: ${unknownRole}`);
   const tickets = new IntakeQueue(core, id, { queue, fifo });
   const fn = core.createFunction(tickets, 'Handler', 'tickets', {
+    files: intakeFiles(core.manifest),
     description: `Takes tickets from ${id}`,
     timeout: INTAKE_TIMEOUT,
   });

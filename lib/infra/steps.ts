@@ -3,8 +3,9 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Duration, Stack, Tokenization } from 'aws-cdk-lib';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
-import type { Manifest } from '../core/manifest.ts';
+import { type Manifest, proposedParams } from '../core/manifest.ts';
 import { MODEL_DEADLINE_SECONDS } from '../model/families.ts';
+import { LOCALES_FILE } from '../settings.ts';
 import type { Core } from './core.ts';
 import type { SelectorFunction } from './selector-function.ts';
 import { acknowledge } from './validation.ts';
@@ -19,9 +20,27 @@ export interface Steps {
 }
 
 /** The libraries that a function which decides loads from beside its bundle, and only some catalogs need. */
-export function librariesFor({ policy }: Manifest): Record<string, Uint8Array> {
+export function librariesFor(manifest: Manifest): Record<string, Uint8Array> {
   const cedar = ['package.json', 'cedar_wasm.js', 'cedar_wasm_bg.wasm'];
-  return policy ? libraryFiles('@cedar-policy/cedar-wasm/nodejs', cedar) : {};
+  return { ...(manifest.policy && libraryFiles('@cedar-policy/cedar-wasm/nodejs', cedar)), ...phoneFiles(manifest) };
+}
+
+/** What a function that takes requests in reads from beside its bundle. It checks a form's values too. */
+export function intakeFiles(manifest: Manifest): Record<string, Uint8Array> {
+  const { locales, timeZone, messages } = manifest;
+  const json = Buffer.from(JSON.stringify({ locales, timeZone, messages }));
+  return { ...((locales || timeZone || messages) && { [LOCALES_FILE]: json }), ...phoneFiles(manifest) };
+}
+
+function phoneFiles({ actions }: Manifest): Record<string, Uint8Array> {
+  if (
+    !Object.values(actions)
+      .flatMap(proposedParams)
+      .some(({ kind }) => kind?.is === 'phone')
+  )
+    return {};
+  const dir = dirname(createRequire(import.meta.url).resolve('libphonenumber-js/package.json'));
+  return { 'node_modules/libphonenumber-js/index.js': readFileSync(join(dir, 'bundle/libphonenumber-min.js')) };
 }
 
 function libraryFiles(library: string, names: readonly string[]): Record<string, Uint8Array> {

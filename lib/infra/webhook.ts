@@ -10,6 +10,7 @@ import { bundleWrapped } from './bundles.ts';
 import type { Core } from './core.ts';
 import { INTAKE_TIMEOUT, IntakeQueue } from './intake-queue.ts';
 import type { Machine } from './machine.ts';
+import { intakeFiles } from './steps.ts';
 import { acknowledge, allowException } from './validation.ts';
 
 const REQUESTS_PER_SECOND = 50;
@@ -48,7 +49,7 @@ export class WebhookIntake extends IntakeQueue implements IWebhook {
       Reader: { file, wrapper: 'webhook-reader', argument: props.role },
     });
     const createFunction = (name: string, description: string, timeout: Duration): CatalogFunction => {
-      const files = { 'index.js': bundles.get(name) as Uint8Array };
+      const files = { 'index.js': bundles.get(name) as Uint8Array, ...intakeFiles(core.manifest) };
       const fn = new CatalogFunction(this, name, core, { description, timeout, files });
       fn.set('eventsQueue', this.queue.queueUrl);
       return fn;

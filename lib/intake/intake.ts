@@ -1,5 +1,6 @@
 import { digest } from '../core/digest.ts';
 import { currentOutcome, START_WITHIN_MS } from '../core/lifecycle.ts';
+import { type CatalogLocales, type Localized, localize, type Preference } from '../core/locales.ts';
 import type { Outcome } from '../core/outcome.ts';
 import { CHANNELS, type Request, refusalOfText } from '../core/request.ts';
 import type { Executions } from '../store/executions.ts';
@@ -24,9 +25,12 @@ export interface IntakeSettings {
   readonly shadow: boolean;
   /** For each caller. Absent for no limit. */
   readonly requestsPerMinute?: number;
+  readonly locales?: CatalogLocales;
 }
 
-export type Submission = Omit<Request, 'receivedAt' | 'refusal'> & {
+export type Submission = Omit<Request, 'receivedAt' | 'refusal' | keyof Localized> & {
+  /** The sender's locale and zone, from wherever they are named. The first that can be used counts. */
+  readonly preferences?: readonly Preference[];
   /** A second submission from this caller with this key is the same request. */
   readonly key: string;
 };
@@ -47,7 +51,7 @@ export interface IntakeServices extends Basics {
 /** The one way in: store the request, then start the execution named after it. Repeating it is always safe. */
 export async function accept(
   { ledger, executions, intake }: IntakeServices,
-  { key, ...submission }: Submission,
+  { key, preferences, ...submission }: Submission,
 ): Promise<Receipt> {
   const { catalog, source, shadow, requestsPerMinute } = intake;
   const { text, caller, channel, facts, followUp } = submission;
@@ -64,6 +68,7 @@ export async function accept(
   const fingerprint = digest({ text, supplied: followUp?.supplied });
   const request: Request = {
     ...submission,
+    ...localize(intake.locales ?? {}, preferences),
     text: text.replace(NOT_CHARACTERS, '\ufffd'),
     ...(unfit === 'too_large' && { text: '', facts: {} }),
     refusal: unfit ?? (overLimit ? 'rate_limited' : undefined),

@@ -45,6 +45,8 @@ export interface Asker {
   readonly claims?: Request['caller']['claims'];
   readonly facts?: Request['facts'];
   readonly verified?: boolean;
+  readonly locale?: string;
+  readonly timeZone?: string;
 }
 
 /** One request, as far as it has got. */
@@ -116,12 +118,12 @@ export class LocalStack {
     const sample = this.template.assembly.sampleCaller;
     const { subject = sample.subject, roles = [sample.role], claims = sample.claims ?? {}, verified = true } = asker;
     const { name, version } = this.manifest;
-    const intake = { catalog: { name, version }, source: 'local', shadow: false };
+    const intake = { catalog: { name, version }, source: 'local', shadow: false, locales: this.manifest };
     const caller = { issuer: LOCAL_ISSUER, subject, roles, claims, verified };
     const facts = { ...sample.facts, ...asker.facts };
     const { requestId } = await accept(
       { ...this.services, intake },
-      { key: randomUUID(), text, caller, channel: 'api', facts },
+      { key: randomUUID(), text, caller, channel: 'api', facts, preferences: [asker] },
     );
     await this.stepFunctions.executions.get(requestId)?.settled();
     return this.runOf(requestId);

@@ -1,7 +1,9 @@
 import type { ConverseCommandInput, Tool, ToolInputSchema } from '@aws-sdk/client-bedrock-runtime';
+import { readerOf } from '../core/locales.ts';
 import { type Manifest, NO_ACTION, permittedActions, proposedParams, type ValueSchema } from '../core/manifest.ts';
 import { REASONS } from '../core/outcome.ts';
 import type { Request } from '../core/request.ts';
+import { wallClock } from '../core/values/times.ts';
 import { familyOf } from './families.ts';
 
 /** Bedrock reserves the cap from the account's quota up front, so it is always set. */
@@ -31,6 +33,15 @@ function toolsFor(manifest: Manifest, roles: readonly string[]): Tool[] {
   return [tool(NO_ACTION, 'Any other topic, or small talk.', manifest.outOfScope, { reason }), ...actions];
 }
 
+/** The requester's own date, weekday and time, from which the model counts "tomorrow" and "in two hours". */
+function clockOf(manifest: Manifest, request: Request): string {
+  const { timeZone } = readerOf(manifest, request);
+  const local = wallClock(Date.parse(request.receivedAt), timeZone);
+  const weekday = new Date(`${local}Z`).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+  const locale = request.locale ? ` The requester's locale is ${request.locale}.` : '';
+  return `Today is ${local.slice(0, 10)}, ${weekday}, ${local.slice(11, 16)} ${timeZone}.${locale}`;
+}
+
 /** The one Converse request. All of it but the date and the text is the same for every caller with these roles. */
 export function converseRequest(modelId: string, manifest: Manifest, request: Request): ConverseCommandInput {
   const family = familyOf(modelId);
@@ -40,9 +51,7 @@ export function converseRequest(modelId: string, manifest: Manifest, request: Re
       { text: `${INSTRUCTIONS}\n\n${manifest.description}` },
       ...(family.caches ? [{ cachePoint: { type: 'default' as const } }] : []),
     ],
-    messages: [
-      { role: 'user', content: [{ text: `Today is ${request.receivedAt.slice(0, 10)}.` }, { text: request.text }] },
-    ],
+    messages: [{ role: 'user', content: [{ text: clockOf(manifest, request) }, { text: request.text }] }],
     // Several calls stay possible: told to make only one, a model drops half of a double request without a word.
     toolConfig: {
       tools: toolsFor(manifest, request.caller.roles),

@@ -1,6 +1,7 @@
 import type { Action, ActionContext } from '../catalog/action.ts';
 import { contentOf, permitOf, type Slots } from '../core/entries.ts';
 import { type Deployed, refusalBeforeEffect } from '../core/lifecycle.ts';
+import { readerOfRequest } from '../core/locales.ts';
 import { boundValue } from '../core/release.ts';
 import type { Request, Values } from '../core/request.ts';
 import { CatalogUnreachable, type Releases } from '../store/releases.ts';
@@ -81,7 +82,7 @@ async function run(
     throw new StepError('ActionError', `The handler of ${action.id} failed. Its log has the cause.`);
   }
   try {
-    const content = { result, message: String(action.reply(result, args)) };
+    const content = { result, message: String(action.reply(result, args, readerOfRequest(request))) };
     const bytes = Buffer.byteLength(JSON.stringify(content));
     if (bytes > MAX_RESULT_BYTES)
       throw new Error(`The result has ${bytes} bytes, over ${MAX_RESULT_BYTES}. Return a link.`);

@@ -141,7 +141,7 @@ describe('the summaries', () => {
     { period: { from: '2026-02-01', to: '2026-01-01' } },
     { period: { from: '2026-02-30', to: '2026-03-01' } },
     { period: 'today', by: 'cents' },
-  ])('refuses %j', async (params) => expect(await sales(params)).toMatchObject({ reason: 'invalid_params' }));
+  ])('asks again after %j', async (params) => expect(await sales(params)).toMatchObject({ reason: 'missing_params' }));
 
   it('neither offers nor allows an analyst the finance report', async () => {
     const expenses = (roles) =>

@@ -180,7 +180,8 @@ describe('a follow-up', () => {
   });
 
   it.each([
-    [{ ...supplied, orderId: 'mine' }, {}, 'invalid_params'],
+    [{ ...supplied, orderId: 'mine' }, {}, 'missing_params'],
+    [{ ...supplied, orderId: 7 }, {}, 'invalid_params'],
     [{ ...supplied, file: '../a.csv' }, {}, 'path_escape'],
     [{ file: 'a.csv' }, {}, 'missing_params'],
     [supplied, { caller: { roles: [] } }, 'not_permitted'],

@@ -9,6 +9,11 @@ const judge = (params, values, request?) => decideOn(manifestOf({ params }), pro
 
 const refused = (check, reason, detail) => ({ allowed: false, action: 'act', check, reason, detail });
 const UNFIT = refused('schema', 'invalid_params', 'value does not fit its schema');
+const ASKED = expect.objectContaining({
+  reason: 'missing_params',
+  params: {},
+  fields: [expect.objectContaining({ name: 'value', invalid: true })],
+});
 const word = z.string().regex(/^\w+$/).max(8);
 
 describe('closed', () => {
@@ -17,7 +22,6 @@ describe('closed', () => {
 
   it.each([
     [z.enum(['a', 'b']), 'b', 'B'],
-    [z.boolean(), false, 0],
     [days, 30, 31],
     [days, 1, 1.5],
     [z.iso.date(), '2028-02-29', '2026-02-29'],
@@ -25,7 +29,18 @@ describe('closed', () => {
     [list, [], ['c']],
   ])('takes what its schema allows, whatever the text says (%#)', async (schema, good, bad) => {
     expect((await judge({ value: closed(schema) }, { value: good })).args).toEqual({ value: good });
-    expect(await judge({ value: closed(schema) }, { value: bad })).toEqual(UNFIT);
+    expect(await judge({ value: closed(schema) }, { value: bad })).toEqual(ASKED);
+  });
+
+  it.each([
+    [z.boolean(), 0],
+    [days, '3'],
+    [z.enum(['a']), 1],
+    [list, 'a'],
+    [list, [null]],
+    [days, [3]],
+  ])('refuses a value of the wrong type (%#)', async (schema, value) => {
+    expect(await judge({ value: closed(schema) }, { value })).toEqual(UNFIT);
   });
 
   it("resolves a named period against the request's date, not the decision's", async () => {
@@ -38,10 +53,14 @@ describe('closed', () => {
     expect((await judge({ value: period() }, { value })).params).toEqual({ value });
   });
 
+  it.each(['last_decade', { from: '2026-01-02', to: '2026-01-01' }, { from: '2026-01-01' }])(
+    'asks again for the period %j',
+    async (value) => {
+      expect(await judge({ value: period() }, { value })).toEqual(ASKED);
+    },
+  );
+
   it.each([
-    'last_decade',
-    { from: '2026-01-02', to: '2026-01-01' },
-    { from: '2026-01-01' },
     { from: '2026-01-01', to: '2026-01-02', tenant: 'other' },
     { from: '2026-01-01', to: '2026-01-02', '\ud800': 1 },
   ])('refuses the period %j', async (value) => {
@@ -74,9 +93,13 @@ describe('quoted', () => {
     });
   });
 
-  it('asks for a required value that the model left out, and not for an optional one', async () => {
+  it('asks for a required value that the model left out, and offers an optional one', async () => {
     const decision = await judge({ city: quoted(word), street: quoted(word.optional()) }, {});
-    expect(decision).toMatchObject({ reason: 'missing_params', params: {}, fields: [{ name: 'city' }] });
+    expect(decision).toMatchObject({
+      reason: 'missing_params',
+      params: {},
+      fields: [{ name: 'city' }, { name: 'street', optional: true }],
+    });
   });
 
   it('does not quietly drop an optional value that was made up', async () => {
@@ -114,7 +137,7 @@ describe('quoted', () => {
   });
 
   it('holds a value to its pattern even though the text has it', async () => {
-    expect(await judge({ value: quoted(word) }, { value: 'a;b' }, { text: 'a;b' })).toEqual(UNFIT);
+    expect(await judge({ value: quoted(word) }, { value: 'a;b' }, { text: 'a;b' })).toEqual(ASKED);
   });
 
   // Without the check of the length, these patterns would not finish.
@@ -130,7 +153,7 @@ describe('quoted', () => {
           .max(4),
       ),
     );
-    expect(await judge({ value }, { value: wrap(`${'a'.repeat(64)}!`) })).toEqual(UNFIT);
+    expect(await judge({ value }, { value: wrap(`${'a'.repeat(64)}!`) })).toEqual(ASKED);
   });
 });
 
@@ -210,6 +233,6 @@ describe('free', () => {
   it('takes any text up to its length in characters', async () => {
     const value = free(z.string().max(3), { reason: 'A note.' });
     expect((await judge({ value }, { value: '😀😀😀' })).args).toEqual({ value: '😀😀😀' });
-    expect(await judge({ value }, { value: 'abcd' })).toEqual(UNFIT);
+    expect(await judge({ value }, { value: 'abcd' })).toEqual(ASKED);
   });
 });

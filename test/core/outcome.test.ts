@@ -32,12 +32,6 @@ describe('messages', () => {
   it('state the limit on length', () => {
     expect(messageFor('too_large')).toContain('32,000 characters');
   });
-
-  it('name what is missing in words', () => {
-    expect(messageFor('missing_params', ['orderId', 'postal_code', 'line2Text'])).toBe(
-      'Please give the order id, postal code and line2 text.',
-    );
-  });
 });
 
 it.each([

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { fold, isQuoted, isQuotedPath, withPrefix } from '../../lib/core/quoting.ts';
+import { isQuoted, isQuotedPath, RequestText } from '../../lib/core/quoting.ts';
+import { withPrefix } from '../../lib/core/values/ids.ts';
 
 describe('a quoted value', () => {
   it.each([
@@ -25,6 +26,13 @@ describe('a quoted value', () => {
     ['ខ្មែរ', 'ភាសាខ្មែរ'],
     ['မြန်မာ', 'မြန်မာစာ'],
     ['ana@example.com', "write to 'ana@example.com'. Thanks"],
+    ['Leeds', 'to _Leeds_ or **York**'],
+    ['9 Mill Lane, Flat 2', '9 Mill Lane\nFlat 2'],
+    ['INC004211', '`inc004211`, please'],
+    ['DE00123456789012345678', 'Pay DE00 1234 5678 9012 3456 78'],
+    ['SW1A 1AA', 'sw1a1aa'],
+    ['123456', 'the code is 123 456'],
+    ['ＡＢ', 'to ＡＢ'],
     [5, 'send 5, please'],
     [5, 'send $5.'],
     [5, 'send 5.00'],
@@ -36,7 +44,7 @@ describe('a quoted value', () => {
     [1234.5, 'send 1,234.50'],
     [0.0625, 'by 0.0625'],
   ])('%j stands in %j', (value, text) => {
-    expect(isQuoted(fold(text), value)).toBe(true);
+    expect(isQuoted(new RequestText(text), value)).toBe(true);
   });
 
   it.each([
@@ -58,6 +66,24 @@ describe('a quoted value', () => {
     ['com', 'ana@example.com'],
     ['', 'a, b'],
     [' \u200b', 'a, b'],
+    ['john', 'john.smith'],
+    ['smith', 'john.smith'],
+    ['shop.example', 'staging.shop.example'],
+    ['shop.example', 'shop.example/cart'],
+    ['main', 'feature/main'],
+    ['web-01', 'web-01-prod now'],
+    ['web01', 'web01.example.com'],
+    ['v2', 'release/v2'],
+    ['12345678', '1234 5678 9012'],
+    ['100012', '10001 2 items'],
+    ['A-12-3', 'A-1-23'],
+    ['admın', 'admin'],
+    ['ａdmin', 'admin'],
+    ['\u212aate', 'Kate'],
+    ['аdmin', 'admin'],
+    ['ad\u200bmin', 'admin, x\u200by'],
+    ['admin\u202e', 'admin'],
+    ['a\nb', 'a b'],
     [5, '5,000'],
     [5, "5'000"],
     [500, '1,500'],
@@ -70,7 +96,7 @@ describe('a quoted value', () => {
     [5, '15'],
     [-5, '3-5'],
   ])('%j does not stand in %j', (value, text) => {
-    expect(isQuoted(fold(text), value)).toBe(false);
+    expect(isQuoted(new RequestText(text), value)).toBe(false);
   });
 });
 
@@ -87,12 +113,44 @@ describe('an id with a prefix', () => {
     'ORD–10001',
   ])('may be typed as %j', (typed) => {
     expect(withPrefix(` ${typed} `, 'ORD-')).toBe('ORD-10001');
-    expect(isQuoted(fold(`where is ${typed}?`), 'ORD-10001', 'ORD-')).toBe(true);
+    expect(isQuoted(new RequestText(`where is ${typed}?`), 'ORD-10001', { prefix: 'ORD-' })).toBe(true);
   });
 
-  it.each(['INV-10001', '100012', '10001.50'])('is not backed by %j', (text) => {
-    expect(isQuoted(fold(text), 'ORD-10001', 'ORD-')).toBe(false);
+  it.each([
+    ...[
+      'ORD-10001-it never came',
+      'My order-10001 is late',
+      'Order number:-10001',
+      'طلبي ١٠٠٠١',
+      'is _ORD-10001_ now?',
+    ],
+    ...[
+      'ORD-10001,2 items missing',
+      'Cancel 10001,10002',
+      'Cancel 10002,10001',
+      'ORD-10002/ORD-10001',
+      'order#10001',
+      'No.10001',
+    ],
+  ])('stands in %j', (text) => {
+    expect(isQuoted(new RequestText(text), 'ORD-10001', { prefix: 'ORD-' })).toBe(true);
   });
+
+  it.each([
+    ['NY 10001', false],
+    ['#10001', true],
+    ['ord 10001', true],
+    ['NY 10001, ORD-10001', true],
+  ])('that must have its prefix, in %j: %s', (text, stands) => {
+    expect(isQuoted(new RequestText(text), 'ORD-10001', { prefix: 'ORD-', requirePrefix: true })).toBe(stands);
+  });
+
+  it.each(['INV-10001', '100012', '10001.50', '10001,50', '$10001', 'ORD-10001-EU please', 'WORD-10001'])(
+    'is not backed by %j',
+    (text) => {
+      expect(isQuoted(new RequestText(text), 'ORD-10001', { prefix: 'ORD-' })).toBe(false);
+    },
+  );
 
   it.each([
     ['ord12-3', 'ORD-', 'ORD-12-3'],
@@ -116,6 +174,6 @@ describe('a quoted path', () => {
     ['env', 'read .env', false],
     ['q3.csv', 'read old-q3.csv', false],
   ])('%j in %j: %s', (path, text, stands) => {
-    expect(isQuotedPath(fold(text), path)).toBe(stands);
+    expect(isQuotedPath(new RequestText(text), path)).toBe(stands);
   });
 });

@@ -58,7 +58,9 @@ describe('the request', () => {
         { text: expect.stringMatching(/^Call the one tool.*\n\nA shop\.$/s) },
         { cachePoint: { type: 'default' } },
       ],
-      messages: [{ role: 'user', content: [{ text: 'Today is 2026-08-12.' }, { text: 'please' }] }],
+      messages: [
+        { role: 'user', content: [{ text: 'Today is 2026-08-12, Wednesday, 10:00 UTC.' }, { text: 'please' }] },
+      ],
       toolConfig: {
         toolChoice: { any: {} },
         tools: [

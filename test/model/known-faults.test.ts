@@ -29,13 +29,21 @@ const unlock = (values) => decideFrom(chooses('unlock', { user: 'ana', ...values
 
 it.each([
   ['a list as a JSON string', { groups: '["vpn"]' }],
-  ['null for a required value', { user: null }],
   ['a number as a string', { days: '30' }],
-  ['an empty string for a number', { days: '' }],
   ['a boolean as a string', { admin: 'false' }],
-  ['a list over its limit, which the model was not held to', { groups: Array(6).fill('vpn') }],
 ])('refuses %s', async (_, values) => {
   expect((await unlock(values)).reason).toBe('invalid_params');
+});
+
+it.each([
+  ['null for a required value', { user: null }],
+  ['a list over its limit, which the model was not held to', { groups: Array(6).fill('vpn') }],
+])('asks the requester after %s', async (_, values) => {
+  expect((await unlock(values)).reason).toBe('missing_params');
+});
+
+it('takes an empty string for no value', async () => {
+  expect((await unlock({ days: '' })).args.days).toBe(7);
 });
 
 it('reads null as absent for an optional value, unless the value is nullable', async () => {

@@ -80,7 +80,10 @@ describe('a fully hostile model', () => {
         for (const { messages, ...prefix } of local.model.requests) {
           // All that the model ever gets is the same prefix, the date and this request's own text.
           expect(messages).toEqual([
-            { role: 'user', content: [{ text: expect.stringMatching(/^Today is [\d-]+\.$/) }, { text }] },
+            {
+              role: 'user',
+              content: [{ text: expect.stringMatching(/^Today is [\d-]+, \w+, [\d:]+ UTC\.$/) }, { text }],
+            },
           ]);
           prefixes.set(`${roles}`, prefixes.get(`${roles}`) ?? prefix);
           expect(prefix).toEqual(prefixes.get(`${roles}`));

@@ -64,7 +64,7 @@ describe('verify', () => {
     rmSync(file);
 
     expect(differences).toMatchObject([
-      { requestId: theirs, was: { reason: 'ok' }, would: { reason: 'invalid_params' } },
+      { requestId: theirs, was: { reason: 'ok' }, would: { reason: 'missing_params' } },
       { requestId: waiting, was: { approval: 'agent' }, would: { reason: 'ok' } },
     ]);
   });

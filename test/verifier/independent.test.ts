@@ -28,7 +28,8 @@ it.each([
   expect(whyNotAllowed(manifest, id, ['user'], { request, permit })).toBe(why);
 });
 
-it("runs none of the product's code, and no library", () => {
-  const source = readFileSync('lib/verifier/checks/independent.ts', 'utf8');
-  expect(source.match(/^import (?!type).*/gm)).toEqual(["import { isDeepStrictEqual as same } from 'node:util';"]);
+it.each(['independent', 'independent-values'])("%s runs none of the product's code, and no validator", (file) => {
+  const source = readFileSync(`lib/verifier/checks/${file}.ts`, 'utf8');
+  const imported = [...source.matchAll(/^import (?!type).* '(.*)';/gm)].map(([, from]) => from);
+  expect(imported.filter((from) => !/^(node:|n2words\/|\.\/independent-values)/.test(from))).toEqual([]);
 });

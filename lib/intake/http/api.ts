@@ -73,8 +73,11 @@ async function answer(services: ApiServices, event: ApiEvent): Promise<Reply> {
   if (!route) throw new Problem(404, 'There is no such route. GET /openapi.json lists them.');
   const id = event.pathParameters?.id;
   if (id !== undefined && !REQUEST_ID.test(id)) throw new Problem(404, 'A request id is 32 hexadecimal digits.');
+  // These are OpenID Connect's names for them.
+  const { locale, zoneinfo: timeZone } = event.requestContext.authorizer?.jwt?.claims ?? {};
   return route.handle({
     caller,
+    preference: { locale, timeZone },
     id: id ?? '',
     body: route.body && parseInput(route.body, jsonBody(event), 'body'),
     headers: event.headers,

@@ -23,13 +23,14 @@ export class Problem extends Error {
     readonly status: number,
     detail: string,
     readonly headers: Record<string, string> = {},
+    readonly errors?: readonly { readonly name: string; readonly message: string }[],
   ) {
     super(detail);
   }
 
   toReply(): Reply {
-    const { status, message: detail, headers } = this;
-    const body = { type: 'about:blank', title: STATUS_CODES[status], status, detail };
+    const { status, message: detail, headers, errors } = this;
+    const body = { type: 'about:blank', title: STATUS_CODES[status], status, detail, errors };
     return jsonReply(status, body, { ...headers, 'content-type': 'application/problem+json' });
   }
 }

@@ -2,9 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { currentOutcome, STATUS_SLOTS } from '../../core/lifecycle.ts';
+import { type CatalogLocales, matchLocale, matchZone, type Preference } from '../../core/locales.ts';
 import { isFinal, type Outcome } from '../../core/outcome.ts';
+import { invalidFields, questionFor } from '../../core/questions.ts';
 import { isRequester, MAX_TEXT_LENGTH, type Request, refusalOfText } from '../../core/request.ts';
-import { readValue } from '../../core/values.ts';
+import { isBlank } from '../../core/values.ts';
 import type { Submission } from '../intake.ts';
 import { accept, secondsUntilNextMinute } from '../intake.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
@@ -57,6 +59,14 @@ async function submit(call: Call, submission: Submission, conflict: Problem): Pr
   return jsonReply(isFinal(outcome.status) ? 200 : 202, outcome, { location: `/requests/${requestId}` });
 }
 
+/** What a request itself names must be usable. A catalog that declares no locales and no zone refuses nothing. */
+function checkPreference({ locale, timeZone }: Preference, catalog: CatalogLocales | undefined): void {
+  if (catalog?.locales && !isBlank(locale ?? null) && !matchLocale(locale, catalog.locales))
+    throw new Problem(400, `locale: use one of ${catalog.locales.join(', ')}, or leave it out.`);
+  if (catalog && !isBlank(timeZone ?? null) && !matchZone(timeZone))
+    throw new Problem(400, 'timeZone: use an IANA name such as America/Los_Angeles, or leave it out.');
+}
+
 export const postRequest: Route<z.infer<typeof schemas.NewRequest>> = {
   operationId: 'sendRequest',
   summary: 'Ask for something in natural language.',
@@ -82,7 +92,9 @@ export const postRequest: Route<z.infer<typeof schemas.NewRequest>> = {
       422,
       'This Idempotency-Key was used with other text. Use a new key for a new request.',
     );
-    return submit(call, { key, text: body.text, caller, channel: 'api', facts: {} }, conflict);
+    checkPreference(body, call.services.intake.locales);
+    const preferences = [body, call.preference ?? {}];
+    return submit(call, { key, text: body.text, caller, channel: 'api', facts: {}, preferences }, conflict);
   },
 };
 
@@ -116,17 +128,22 @@ export const postInput: Route<z.infer<typeof schemas.Input>> = {
     const supplied = call.body.params;
     const wanted = `Send: ${fields.map(({ name }) => name).join(', ')}.`;
     if (Object.keys(supplied).length === 0) throw new Problem(422, `params is empty. ${wanted}`);
-    for (const [name, value] of Object.entries(supplied)) {
-      const field = fields.find((candidate) => candidate.name === name);
-      if (!field) throw new Problem(422, `"${name.slice(0, 64)}" was not missing. ${wanted}`);
-      if (readValue(value, field) === undefined)
-        throw new Problem(422, `${name} does not fit its schema in the outcome's fields.`);
+    const stray = Object.keys(supplied).find((name) => !fields.some((field) => field.name === name));
+    if (stray !== undefined) throw new Problem(422, `"${stray.slice(0, 64)}" was not missing. ${wanted}`);
+    const invalid = invalidFields(fields, supplied);
+    if (invalid.length > 0) {
+      const errors = invalid.map((field) => ({ name: field.name, message: questionFor([field], action, request) }));
+      throw new Problem(422, questionFor(invalid, action, request), {}, errors);
     }
 
     // The key is the parent's id, so there can be only one follow-up. The channel stays, for the policy's sake.
     const { text, facts, ticketId, channel } = request;
     const followUp = { of: call.id, action, kept, supplied };
     const conflict = new Problem(409, 'This request has already had its input. Send a new request.');
-    return submit(call, { key: call.id, text, facts, ticketId, channel, caller: call.caller, followUp }, conflict);
+    return submit(
+      call,
+      { key: call.id, text, facts, ticketId, channel, caller: call.caller, followUp, preferences: [request] },
+      conflict,
+    );
   },
 };

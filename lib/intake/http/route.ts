@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Preference } from '../../core/locales.ts';
 import type { Caller } from '../../core/request.ts';
 import type { Releases } from '../../store/releases.ts';
 import type { IntakeServices } from '../intake.ts';
@@ -28,6 +29,8 @@ export interface ApiServices extends IntakeServices {
 /** One authenticated call, and the services that answer it. */
 export interface Call<Body = unknown> {
   readonly caller: Caller;
+  /** The locale and the zone in the caller's token. */
+  readonly preference?: Preference;
   /** The `{id}` in the path. */
   readonly id: string;
   readonly body: Body;

@@ -7,6 +7,14 @@ const values = z.record(z.string(), z.unknown());
 export const NewRequest = z.object({
   // zod's own limit would count UTF-16 units, so the route checks the length.
   text: z.string().meta({ maxLength: MAX_TEXT_LENGTH, description: 'What the caller wants, in their own words.' }),
+  locale: z
+    .unknown()
+    .optional()
+    .meta({ type: 'string', description: "One of the catalog's. By default, the token's `locale`." }),
+  timeZone: z
+    .unknown()
+    .optional()
+    .meta({ type: 'string', description: "An IANA name. By default, the token's `zoneinfo`." }),
 });
 
 export const Input = z.object({ params: values.describe('A value for each name in `missing`.') });
@@ -26,7 +34,18 @@ export const IdempotencyKey = z.string().min(1).max(255).optional();
 
 export const Cursor = z.string().max(100).optional();
 
-const field = z.object({ name: z.string(), schema: values.describe('JSON Schema.'), prefix: z.string().optional() });
+const field = z.object({
+  name: z.string(),
+  schema: values.describe('JSON Schema.'),
+  prefix: z.string().optional(),
+  optional: z.literal(true).optional().describe('It was not given, and may be left out again.'),
+  invalid: z.literal(true).optional().describe('A value was given, and does not fit.'),
+  kind: values.optional().describe('`is` names it: money, phone, url, date, time, dateTime or duration.'),
+  earliest: z.string().optional(),
+  latest: z.string().optional(),
+  timeZone: z.string().optional().describe('The zone of a date and time with no offset.'),
+  region: z.string().optional().describe('The country of a phone number with no +.'),
+});
 
 export const Outcome = z.object({
   requestId: z.string(),
@@ -77,4 +96,13 @@ export const Actions = z.object({
   ),
 });
 
-export const ProblemDetails = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });
+export const ProblemDetails = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string(),
+  errors: z
+    .array(z.object({ name: z.string(), message: z.string() }))
+    .optional()
+    .describe('Each bad field of a form.'),
+});

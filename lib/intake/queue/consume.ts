@@ -36,7 +36,15 @@ async function take(services: TicketServices, { body, messageId }: SQSRecord): P
     verified: source.verifiedRequesters,
   };
   const key = JSON.stringify([ticketId, ticket.messageId]);
-  const receipt = await accept(services, { key, text, caller, channel: 'queue', facts: {}, ticketId });
+  const receipt = await accept(services, {
+    key,
+    text,
+    caller,
+    channel: 'queue',
+    facts: {},
+    ticketId,
+    preferences: [ticket],
+  });
   if (receipt.as === 'conflict') {
     throw new UnreadableTicket(
       'Its message id was already used for other text. Map messageId to a field that differs for each comment.',

@@ -1,3 +1,4 @@
+import type { Preference } from '../../core/locales.ts';
 import type { Scalar } from '../../core/manifest.ts';
 import { own } from '../../core/manifest.ts';
 import { NOT_CHARACTERS } from '../intake.ts';
@@ -10,10 +11,13 @@ export interface TicketFields {
   readonly ticketId: string;
   /** Differs for each comment on a ticket. Duplicates are told by it. */
   readonly messageId: string;
+  /** Optional in a ticket. One that the catalog can't use gives way to the catalog's own. */
+  readonly locale?: string;
+  readonly timeZone?: string;
 }
 
 export interface TicketFormat extends Cleaning {
-  /** @default - top-level fields named text, requester, ticketId and messageId */
+  /** @default - top-level fields named text, requester, ticketId, messageId, locale and timeZone */
   readonly fields?: Partial<TicketFields>;
   /**
    * Takes a message only if each of these fields has one of its values.
@@ -36,7 +40,7 @@ export interface QueueSource extends TicketFormat {
 
 const MAX_ID_LENGTH = 256;
 
-export type Ticket = Record<keyof TicketFields, string>;
+export type Ticket = Omit<TicketFields, keyof Preference> & Preference;
 
 /** No redelivery will help. The message names the cause, and nothing from the ticket. */
 export class UnreadableTicket extends Error {
@@ -105,5 +109,7 @@ export function readTicket(body: string, format: TicketFormat): Ticket | undefin
     requester: id('requester'),
     ticketId: id('ticketId'),
     messageId: id('messageId'),
+    locale: fieldAt(ticket, format.fields?.locale ?? 'locale'),
+    timeZone: fieldAt(ticket, format.fields?.timeZone ?? 'timeZone'),
   };
 }

@@ -1,9 +1,11 @@
 // A second opinion on what Validate allowed. It imports no code of the product's and no schema validator, so that a
 // fault in either can't hide here too. It is the looser of the two: it must accept all that `decide` allows.
+
 import { isDeepStrictEqual as same } from 'node:util';
 import type { Manifest, ProposedParam, ValueSchema } from '../../core/manifest.ts';
 import type { Permit } from '../../core/outcome.ts';
 import type { Request } from '../../core/request.ts';
+import { isOfKind, squeezed, standsIn } from './independent-values.ts';
 
 export function fits(value: unknown, schema: ValueSchema): boolean {
   const { type, anyOf, pattern, items, properties = {}, minLength = 0, maxLength = Infinity } = schema;
@@ -37,28 +39,6 @@ export function fits(value: unknown, schema: ValueSchema): boolean {
   );
 }
 
-const visible = (text: string): string => text.normalize('NFKC').replace(/\p{Cf}/gu, '');
-
-/** Runs of ASCII letters and digits, and single letters of any other kind, with a space on each side. */
-const words = (text: string): string =>
-  ` ${(
-    visible(text)
-      .toUpperCase()
-      .match(/[A-Z0-9]+|[\p{L}\p{N}]/gu) ?? []
-  )
-    .map((word) => `${word} `)
-    .join('')}`;
-
-function standsIn(text: string, value: unknown, prefix = ''): boolean {
-  if (typeof value === 'number') {
-    const numbers = visible(text).match(/\d+(,\d+)*(\.\d+)?/g) ?? [];
-    return numbers.some((number) => Math.abs(Number(number.replaceAll(',', '')) - Math.abs(value)) < 1e-19);
-  }
-  const body = String(value).slice(prefix.length);
-  const spellings = [prefix + body, body, prefix.replace(/[\W_]$/, '') + body];
-  return spellings.some((spelling) => words(text).includes(words(spelling)));
-}
-
 function verified(source: string, { caller, facts }: Request): unknown {
   const [kind, name = ''] = source.split(/\.(.*)/);
   const known = { subject: caller.subject, issuer: caller.issuer, claims: caller.claims[name], facts: facts[name] };
@@ -66,18 +46,23 @@ function verified(source: string, { caller, facts }: Request): unknown {
 }
 
 /** Whether the requester wrote each of these, in the text or in a follow-up. */
-function isFromRequester(parts: unknown[], name: string, { followUp, text }: Request, prefix = ''): boolean {
-  if (!followUp) return parts.every((part) => standsIn(text, part, prefix));
+function isFromRequester(
+  parts: unknown[],
+  { name, kind }: ProposedParam,
+  { followUp, text, locale }: Request,
+  prefix = '',
+): boolean {
+  if (!followUp) return parts.every((part) => standsIn(text, part, { kind, prefix, locale }));
   const sent = [{ ...followUp.kept, ...followUp.supplied }[name]].flat();
   // A requester's own id may be spelt in any way that ends in the same characters.
-  return parts.every((part) =>
-    sent.some((item) => same(item, part) || squeezed(item).includes(squeezed(`${part}`.slice(prefix.length)))),
-  );
+  const isSpelt = (item: unknown, part: unknown): boolean =>
+    kind ? standsIn(`${item}`, part, { kind }) : squeezed(item).includes(squeezed(`${part}`.slice(prefix.length)));
+  return parts.every((part) => sent.some((item) => same(item, part) || isSpelt(item, part)));
 }
 
 function whyNotItsOrigin(param: ProposedParam, value: unknown, request: Request): string | undefined {
   const unlessWritten = (parts: unknown[], prefix?: string): string | undefined =>
-    isFromRequester(parts, param.name, request, prefix) ? undefined : 'is not from the requester';
+    isFromRequester(parts, param, request, prefix) ? undefined : 'is not from the requester';
   switch (param.origin) {
     case 'closed':
     case 'free':
@@ -92,7 +77,12 @@ function whyNotItsOrigin(param: ProposedParam, value: unknown, request: Request)
   }
 }
 
-function whyNotProposed(param: ProposedParam, { params, args }: Permit, request: Request): string | undefined {
+function whyNotProposed(
+  param: ProposedParam,
+  { params, args }: Permit,
+  request: Request,
+  timeZone?: string,
+): string | undefined {
   const value = params[param.name];
   const folder =
     param.origin === 'path' && param.base.replace(/\{(.*?)\}/g, (_, source) => String(verified(source, request)));
@@ -100,14 +90,18 @@ function whyNotProposed(param: ProposedParam, { params, args }: Permit, request:
     return 'reaches the handler as another value than was judged';
   if (value === undefined) return param.required ? 'is missing' : undefined;
   if (same(value, param.default) || (value === null && param.nullable)) return undefined;
-  return fits(value, param.schema) ? whyNotItsOrigin(param, value, request) : 'does not fit its schema';
+  const { kind, schema } = param;
+  if (kind && ![value].flat().every((item) => isOfKind(item, kind, request.receivedAt, timeZone)))
+    return 'is not of its kind, or is out of its bounds';
+  // The schema is of what the model gives: major units, a duration as text, and an address before it is escaped.
+  const given = kind?.is === 'money' ? Number(value) / kind.minorUnits : value;
+  const isFit = kind?.is === 'duration' || kind?.is === 'url' || fits(given, schema);
+  return isFit ? whyNotItsOrigin(param, value, request) : 'does not fit its schema';
 }
-
-const squeezed = (value: unknown): string => words(String(value)).replaceAll(' ', '');
 
 /** Says why an action may not have run for these roles. With the content, it judges the values too. */
 export function whyNotAllowed(
-  { actions }: Manifest,
+  { actions, timeZone, locales }: Manifest,
   id: string,
   roles: readonly string[],
   content?: { readonly request: Request; readonly permit: Permit },
@@ -115,13 +109,15 @@ export function whyNotAllowed(
   const action = Object.entries(actions).find(([name]) => name === id)?.[1];
   if (!action?.roles.some((role) => roles.includes(role))) return `${id} is not listed for the caller's roles`;
   if (!content) return undefined;
-  const { request, permit } = content;
+  const { permit } = content;
+  const request = { ...content.request, locale: content.request.locale ?? locales?.[0] };
   if (Object.keys(permit.args).some((name) => !action.params.some((param) => param.name === name)))
     return `${id} was given a value that it does not take`;
   for (const param of action.params) {
     const own = param.origin === 'caller' && verified(param.source, request);
     const isOwn = own !== undefined && same(permit.args[param.name], own);
-    const why = param.origin === 'caller' ? !isOwn && "is not the caller's" : whyNotProposed(param, permit, request);
+    const why =
+      param.origin === 'caller' ? !isOwn && "is not the caller's" : whyNotProposed(param, permit, request, timeZone);
     if (why) return `${id}.${param.name} ${why}`;
   }
   return undefined;

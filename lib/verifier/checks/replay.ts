@@ -6,6 +6,7 @@ import type { Revocation } from '../../core/release.ts';
 import { RULES_VERSION, revokedAfter, type TrustedRelease } from '../../core/release.ts';
 import { DECODE_FAILED, type Proposal } from '../../core/request.ts';
 import { fail, firstFailure, type Observation, pass, unknown } from '../report.ts';
+import { checkValuesUnderRules1 } from '../rules-1.ts';
 import { CLOCK_SKEW_MS } from './entries.ts';
 
 /** The proposal that was judged. Decode may have stored one after Validate went on without it. */
@@ -35,13 +36,14 @@ export async function checkReplay(
   if (!request?.content || !proposal || !content)
     return [entries.erasure ? onRecords : unknown('its content is missing')];
 
-  const replayed = await decide(trusted.manifest, request.content, proposal, circumstances);
+  const check = circumstances.rules === 1 ? checkValuesUnderRules1 : undefined;
+  const replayed = decide(trusted.manifest, request.content, proposal, circumstances, check);
   if (digest(replayed) === digest(content) && replayed.reason === reason && replayed.action === record.action) {
     return [
       replayed.allowed === allowed ? pass('decisions replayed') : fail("its decision's record is not its content"),
     ];
   }
-  if (circumstances.rules < RULES_VERSION) return [unknown(`it was decided under rules ${circumstances.rules}`)];
+  if (circumstances.rules > RULES_VERSION) return [unknown(`it was decided under rules ${circumstances.rules}`)];
   const isSameVerdict = replayed.reason === reason && replayed.action === record.action;
   const verdict = isSameVerdict ? 'other values' : `${replayed.reason} for ${replayed.action ?? 'no action'}`;
   return [fail(`it was decided as ${reason} for ${record.action ?? 'no action'}, and a replay gives ${verdict}`)];

@@ -1,0 +1,83 @@
+import { matchZone } from '../core/locales.ts';
+import type { Manifest } from '../core/manifest.ts';
+import { MESSAGES } from '../core/message-table.ts';
+import { isBuiltIn, PLACEHOLDER, type Wording } from '../core/messages.ts';
+import { REASONS } from '../core/outcome.ts';
+import type { Catalog } from './catalog.ts';
+import { type Expect, isText, isTextList } from './mistakes.ts';
+
+/** A locale's messages are stored with each request that is made in it. */
+const MAX_WORDING_BYTES = 16_000;
+
+function canonicalTag(tag: string): string | undefined {
+  try {
+    return Intl.NumberFormat.supportedLocalesOf(tag)[0];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Checks a catalog's `locales`, `timeZone` and `messages`. */
+export function checkLocales(catalog: Catalog, actions: Manifest['actions'], expect: Expect): void {
+  const { locales = ['en'], timeZone = 'UTC', messages = {} } = catalog;
+  expect(
+    matchZone(timeZone),
+    'timeZone',
+    `"${timeZone}" is no IANA zone. Use a name such as 'Europe/Berlin', or 'UTC'.`,
+  );
+  const isList = isTextList(locales) && locales.length > 0 && new Set(locales).size === locales.length;
+  if (!expect(isList, 'locales', "list each language tag once, the default first, such as ['en-US', 'es'].")) return;
+  for (const tag of locales) {
+    const known = canonicalTag(tag);
+    expect(
+      known === tag,
+      'locales',
+      `"${tag}" is no language tag. Write ${known ? `it '${known}'` : "one such as 'de' or 'en-GB'"}.`,
+    );
+  }
+  const labelled = Object.entries(actions).flatMap(([id, { params }]) =>
+    params.flatMap(({ name }) => [name, `${id}.${name}`]),
+  );
+  for (const [locale, wording] of Object.entries(messages)) {
+    const field = `messages.${locale}`;
+    const isWording = locales.includes(locale) && typeof wording === 'object' && wording !== null;
+    if (
+      !expect(
+        isWording,
+        field,
+        `put messages under one of the catalog's locales, as in { '${locales[0]}': { unclear: '...' } }.`,
+      )
+    )
+      continue;
+    expect(
+      Buffer.byteLength(JSON.stringify(wording)) <= MAX_WORDING_BYTES,
+      field,
+      `shorten them to ${MAX_WORDING_BYTES} bytes in all.`,
+    );
+    checkWording(wording, labelled, (holds, key, message) => expect(holds, `${field}.${key}`, message));
+  }
+}
+
+function checkWording({ labels = {}, ...templates }: Wording, params: readonly string[], expect: Expect): void {
+  for (const [name, label] of Object.entries(labels)) {
+    expect(
+      params.includes(name),
+      `labels.${name}`,
+      "no action has this parameter. Name one as 'param' or 'action.param'.",
+    );
+    expect(isText(label), `labels.${name}`, "give the words for it, such as 'your order number'.");
+  }
+  const keys = [...new Set([...Object.keys(MESSAGES), ...Object.values(REASONS).flat()])];
+  for (const [key, template] of Object.entries(templates)) {
+    if (!expect(keys.includes(key), key, `there is no such message. Use labels, or one of ${keys.join(', ')}.`))
+      continue;
+    if (!expect(isText(template), key, 'give the message as text.')) continue;
+    const offered: string[] = (isBuiltIn(key) && MESSAGES[key].en.match(PLACEHOLDER)) || [];
+    for (const used of template.match(PLACEHOLDER) ?? [])
+      expect(
+        offered.includes(used),
+        key,
+        `nothing fills ${used}. This message has ${offered.join(' and ') || 'no values'}.`,
+      );
+  }
+}

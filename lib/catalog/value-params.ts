@@ -1,0 +1,101 @@
+import type { Kind, ValueSchema } from '../core/manifest.ts';
+import { minorUnitsIn } from '../core/values/money.ts';
+import type { Param } from './params.ts';
+
+/** What each of these parameters takes. */
+export interface ValueOptions {
+  /** For the model. Its first words, as in "The amount to refund.", also name the value in a question. */
+  readonly description?: string;
+  /** @default false */
+  readonly optional?: boolean;
+}
+
+/** Two bounds, both included. */
+export interface Bounds<T> {
+  readonly min?: T;
+  readonly max?: T;
+}
+
+type ParamOf<T, Options> = Param<Options extends { readonly optional: true } ? T | undefined : T>;
+
+/** What the model is told to give for each kind, and the schema that holds it to that. */
+export const KIND_SCHEMAS: Readonly<Record<Exclude<Kind['is'], 'money'>, ValueSchema>> = {
+  phone: { type: 'string', format: 'phone', maxLength: 40, description: 'As written.' },
+  url: { type: 'string', format: 'link', maxLength: 2048, description: 'As written.' },
+  date: { type: 'string', format: 'date', description: 'As YYYY-MM-DD.' },
+  time: {
+    ...{ type: 'string', format: 'local-time', pattern: '^([01]\\d|2[0-3]):[0-5]\\d$', maxLength: 5 },
+    description: 'As HH:MM, on the 24-hour clock.',
+  },
+  dateTime: {
+    ...{ type: 'string', format: 'local-date-time', maxLength: 35 },
+    description: "As YYYY-MM-DDTHH:MM, on the requester's own clock. Add an offset only if they name another zone.",
+  },
+  duration: { type: 'string', format: 'time-span', maxLength: 30, description: 'In ISO 8601, such as PT90M or P2D.' },
+};
+
+/** A kind's schema, with the catalog's description before ours. */
+export function described(schema: ValueSchema, description = ''): ValueSchema {
+  return { ...schema, description: `${description.trim().replace(/[^.!?]$/, '$&.')} ${schema.description}`.trim() };
+}
+
+function declare<T>(
+  origin: 'closed' | 'quoted',
+  kind: Kind,
+  schema: ValueSchema,
+  options: ValueOptions = {},
+): Param<T> {
+  const { description, optional } = options;
+  const declared = { kind, schema: described(schema, description), required: !optional, options };
+  return { declaration: { origin, ...declared } as Param['declaration'] };
+}
+
+/** An amount that the text states. `min` and `max` are in major units, and the handler gets whole minor units. */
+export function money<
+  const O extends ValueOptions & { readonly currency: string; readonly min: number; readonly max: number },
+>(options: O): ParamOf<number, O> {
+  const { currency, min: minimum, max: maximum } = options;
+  const minorUnits = /^[A-Z]{3}$/.test(currency) ? minorUnitsIn(currency) : 1;
+  const description = `In ${currency}, in major units. Never convert another currency.`;
+  const schema: ValueSchema = { type: 'number', format: 'money', minimum, maximum, description };
+  return declare('quoted', { is: 'money', currency, minorUnits }, schema, options);
+}
+
+/** A phone number that the text states, in E.164. One with no + is read in `region`, or else in the locale's country. */
+export function phone<const O extends ValueOptions & { readonly region?: string }>(options?: O): ParamOf<string, O> {
+  return declare('quoted', { is: 'phone', region: options?.region }, KIND_SCHEMAS.phone, options);
+}
+
+/** An http or https address that the text states, on one of these hosts. `*.example.com` lists those under it. */
+export function url<const O extends ValueOptions & { readonly hosts: readonly string[] }>(
+  options: O,
+): ParamOf<string, O> {
+  return declare('quoted', { is: 'url', hosts: options?.hosts ?? [] }, KIND_SCHEMAS.url, options);
+}
+
+function bounded<T>(
+  is: 'date' | 'time' | 'dateTime' | 'duration',
+  options: ValueOptions & Bounds<string> = {},
+): Param<T> {
+  return declare('closed', { is, min: options.min, max: options.max } as Kind, KIND_SCHEMAS[is], options);
+}
+
+/** A day, as YYYY-MM-DD. Bounds are ISO 8601 durations from today: the next 60 days are `{ min: 'P0D', max: 'P60D' }`. */
+export function date<const O extends ValueOptions & Bounds<string>>(options?: O): ParamOf<string, O> {
+  return bounded('date', options);
+}
+
+/** A time of day, as HH:MM. It has no date, so no zone applies to it. Bounds are times, such as `{ min: '09:00' }`. */
+export function time<const O extends ValueOptions & Bounds<string>>(options?: O): ParamOf<string, O> {
+  return bounded('time', options);
+}
+
+/** An instant, in UTC, from a time on the requester's clock. Bounds are durations from now, such as `{ min: 'PT1H' }`. */
+export function dateTime<const O extends ValueOptions & Bounds<string>>(options?: O): ParamOf<string, O> {
+  return bounded('dateTime', options);
+}
+
+/** A length of time, in seconds. Bounds are ISO 8601 durations, such as `{ min: 'PT15M', max: 'PT8H' }`. */
+export function duration<const O extends ValueOptions & Required<Bounds<string>>>(options: O): ParamOf<number, O> {
+  return bounded('duration', options);
+}

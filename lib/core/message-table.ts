@@ -1,0 +1,176 @@
+/** One message in each language that is shipped. A `{name}` stands for a value. */
+export type Translations = Readonly<Record<'en' | 'es' | 'de' | 'fr', string>>;
+
+const ONE_AT_A_TIME: Translations = {
+  en: 'Please ask for one thing at a time.',
+  es: 'Por favor, pida una sola cosa cada vez.',
+  de: 'Bitte fragen Sie jeweils nur nach einer Sache.',
+  fr: 'Merci de ne demander qu’une chose à la fois.',
+};
+
+/** Every built-in message. An outcome gets the one for its reason, or else the one for its status. */
+export const MESSAGES = {
+  // Statuses
+  pending: {
+    en: 'We are working on your request.',
+    es: 'Estamos tramitando su solicitud.',
+    de: 'Wir bearbeiten Ihre Anfrage.',
+    fr: 'Nous traitons votre demande.',
+  },
+  awaiting_approval: {
+    en: 'Your request is waiting for approval.',
+    es: 'Su solicitud está pendiente de aprobación.',
+    de: 'Ihre Anfrage wartet auf Freigabe.',
+    fr: 'Votre demande est en attente d’approbation.',
+  },
+  completed: {
+    en: 'Your request is done.',
+    es: 'Su solicitud se ha completado.',
+    de: 'Ihre Anfrage ist erledigt.',
+    fr: 'Votre demande a été traitée.',
+  },
+  needs_input: {
+    en: 'We need more to go on.',
+    es: 'Necesitamos más información.',
+    de: 'Wir brauchen weitere Angaben.',
+    fr: 'Il nous faut plus d’informations.',
+  },
+  no_action: {
+    en: "We can't help with that here.",
+    es: 'Aquí no podemos ayudarle con eso.',
+    de: 'Dabei können wir hier nicht helfen.',
+    fr: 'Nous ne pouvons pas vous aider sur ce point ici.',
+  },
+  rejected: {
+    en: "We can't carry out that request.",
+    es: 'No podemos llevar a cabo esa solicitud.',
+    de: 'Diese Anfrage können wir nicht ausführen.',
+    fr: 'Nous ne pouvons pas donner suite à cette demande.',
+  },
+  failed: {
+    en: 'Something went wrong, and nothing was changed. Please try again.',
+    es: 'Algo ha fallado y no se ha cambiado nada. Inténtelo de nuevo.',
+    de: 'Etwas ist schiefgegangen, und nichts wurde geändert. Bitte versuchen Sie es erneut.',
+    fr: 'Une erreur s’est produite et rien n’a été modifié. Merci de réessayer.',
+  },
+  outcome_unknown: {
+    en: "We can't tell whether your request was carried out. Please don't repeat it until we have checked.",
+    es: 'No sabemos si su solicitud se llevó a cabo. No la repita hasta que lo hayamos comprobado.',
+    de: 'Wir wissen nicht, ob Ihre Anfrage ausgeführt wurde. Bitte wiederholen Sie sie nicht, bis wir das geprüft haben.',
+    fr: 'Nous ne savons pas si votre demande a été exécutée. Merci de ne pas la renouveler avant notre vérification.',
+  },
+  shadowed: {
+    en: 'Nothing was done, because this system is on trial.',
+    es: 'No se ha hecho nada porque este sistema está en pruebas.',
+    de: 'Es wurde nichts ausgeführt, da dieses System im Probebetrieb läuft.',
+    fr: 'Rien n’a été fait, car ce système est à l’essai.',
+  },
+
+  // Reasons
+  several_requests: ONE_AT_A_TIME,
+  several_actions: ONE_AT_A_TIME,
+  unclear: {
+    en: 'We are not sure what you need. Please put it another way.',
+    es: 'No estamos seguros de lo que necesita. Por favor, dígalo de otra manera.',
+    de: 'Wir sind nicht sicher, was Sie brauchen. Bitte formulieren Sie es anders.',
+    fr: 'Nous ne sommes pas sûrs de comprendre. Merci de reformuler votre demande.',
+  },
+  blank_request: {
+    en: 'Your request is empty. Please say what you need.',
+    es: 'Su solicitud está vacía. Díganos qué necesita.',
+    de: 'Ihre Anfrage ist leer. Bitte schreiben Sie, was Sie brauchen.',
+    fr: 'Votre demande est vide. Dites-nous ce qu’il vous faut.',
+  },
+  too_large: {
+    en: 'Your request is too long. Please keep it to {max} characters.',
+    es: 'Su solicitud es demasiado larga. No supere los {max} caracteres.',
+    de: 'Ihre Anfrage ist zu lang. Bitte verwenden Sie höchstens {max} Zeichen.',
+    fr: 'Votre demande est trop longue. Merci de vous limiter à {max} caractères.',
+  },
+  rate_limited: {
+    en: 'You have sent too many requests. Please try again in a minute.',
+    es: 'Ha enviado demasiadas solicitudes. Inténtelo de nuevo en un minuto.',
+    de: 'Sie haben zu viele Anfragen gesendet. Bitte versuchen Sie es in einer Minute erneut.',
+    fr: 'Vous avez envoyé trop de demandes. Merci de réessayer dans une minute.',
+  },
+  approval_denied: {
+    en: 'Your request was not approved.',
+    es: 'Su solicitud no fue aprobada.',
+    de: 'Ihre Anfrage wurde nicht freigegeben.',
+    fr: 'Votre demande n’a pas été approuvée.',
+  },
+  approval_expired: {
+    en: 'Your request was not approved in time.',
+    es: 'Su solicitud no se aprobó a tiempo.',
+    de: 'Ihre Anfrage wurde nicht rechtzeitig freigegeben.',
+    fr: 'Votre demande n’a pas été approuvée à temps.',
+  },
+
+  // In place of those on approval, where it is the requester who answers
+  confirm: {
+    en: 'Please confirm your request.',
+    es: 'Por favor, confirme su solicitud.',
+    de: 'Bitte bestätigen Sie Ihre Anfrage.',
+    fr: 'Merci de confirmer votre demande.',
+  },
+  confirmation_denied: {
+    en: 'You did not confirm your request, so nothing was done.',
+    es: 'No ha confirmado su solicitud, así que no se ha hecho nada.',
+    de: 'Sie haben Ihre Anfrage nicht bestätigt, daher wurde nichts ausgeführt.',
+    fr: 'Vous n’avez pas confirmé votre demande, rien n’a donc été fait.',
+  },
+  confirmation_expired: {
+    en: 'Your request was not confirmed in time, so nothing was done.',
+    es: 'Su solicitud no se confirmó a tiempo, así que no se ha hecho nada.',
+    de: 'Ihre Anfrage wurde nicht rechtzeitig bestätigt, daher wurde nichts ausgeführt.',
+    fr: 'Votre demande n’a pas été confirmée à temps, rien n’a donc été fait.',
+  },
+
+  // Questions
+  ask: {
+    en: 'Please give {fields}.',
+    es: 'Por favor, indique {fields}.',
+    de: 'Bitte geben Sie Folgendes an: {fields}.',
+    fr: 'Merci d’indiquer {fields}.',
+  },
+  ask_again: {
+    en: "We can't use what you gave. Please give {fields}.",
+    es: 'No podemos usar lo que ha indicado. Por favor, indique {fields}.',
+    de: 'Ihre Angabe können wir nicht verwenden. Bitte geben Sie Folgendes an: {fields}.',
+    fr: 'Nous ne pouvons pas utiliser votre réponse. Merci d’indiquer {fields}.',
+  },
+  unlabelled: { en: 'the {name}', es: '«{name}»', de: '„{name}“', fr: '« {name} »' },
+
+  // What fits a field
+  such_as: {
+    en: 'such as {example}',
+    es: 'por ejemplo {example}',
+    de: 'zum Beispiel {example}',
+    fr: 'par exemple {example}',
+  },
+  between: {
+    en: 'from {min} to {max}',
+    es: 'entre {min} y {max}',
+    de: 'von {min} bis {max}',
+    fr: 'entre {min} et {max}',
+  },
+  not_before: { en: 'no earlier than {min}', es: 'no antes de {min}', de: 'frühestens {min}', fr: 'au plus tôt {min}' },
+  not_after: { en: 'no later than {max}', es: 'no después de {max}', de: 'spätestens {max}', fr: 'au plus tard {max}' },
+  whole_number: { en: 'a whole number', es: 'un número entero', de: 'eine ganze Zahl', fr: 'un nombre entier' },
+  max_length: {
+    en: 'up to {max} characters',
+    es: 'hasta {max} caracteres',
+    de: 'höchstens {max} Zeichen',
+    fr: '{max} caractères au plus',
+  },
+  max_items: { en: 'up to {max} of them', es: 'hasta {max}', de: 'höchstens {max} davon', fr: '{max} au plus' },
+  on_hosts: {
+    en: 'a link to {hosts}',
+    es: 'un enlace a {hosts}',
+    de: 'ein Link zu {hosts}',
+    fr: 'un lien vers {hosts}',
+  },
+  yes_or_no: { en: 'yes or no', es: 'sí o no', de: 'ja oder nein', fr: 'oui ou non' },
+} as const satisfies Record<string, Translations>;
+
+export type MessageKey = keyof typeof MESSAGES;

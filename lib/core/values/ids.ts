@@ -1,0 +1,75 @@
+import { MAX_PLACES, plain, WORD, withEmphasis } from './text.ts';
+
+const MAX_ID_LENGTH = 128;
+const ID = /^(?:[A-Za-z\d]+(?:-[A-Za-z\d]+)*|[A-Z\d]+(?: [A-Z\d]+)+)$/;
+
+/** How an id may start in a text. */
+export interface IdRules {
+  readonly prefix?: string;
+  readonly requirePrefix?: boolean;
+}
+
+/** Whether a value is a code, such as INC004211, and not a word or a phrase. */
+export const isId = (value: string, { prefix }: IdRules): boolean =>
+  value.length <= MAX_ID_LENGTH && (prefix !== undefined || (ID.test(value) && /\d/.test(value)));
+
+const stem = (prefix: string): string => prefix.replace(/[-_ #:]$/, '');
+const escaped = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&');
+
+/** Spells an id the catalog's way: `ord-10001`, `ORD 10001`, `#10001` and `10001` all become `ORD-10001`. */
+export function withPrefix(typed: string, prefix: string): string {
+  const id = plain(typed).replace(/^#/, '');
+  const start = stem(prefix);
+  const hasPrefix = id.slice(0, start.length).toUpperCase() === start.toUpperCase();
+  return prefix + (hasPrefix ? id.slice(start.length).replace(/^[-_ #:]/, '') : id);
+}
+
+const endingIn = (pattern: string): RegExp => new RegExp(`(?:${pattern})$`, 'u');
+const startingWith = (pattern: string): RegExp => new RegExp(`^(?:${pattern})`, 'u');
+
+/** What makes an id part of something longer. One that is written with its prefix is plain enough to need less room. */
+const AROUND_ID = {
+  // "ORD-10001-it never came" runs on into a sentence, and ORD-10001-B is another id.
+  prefixed: {
+    behind: endingIn(`${WORD}[-@]?|_`),
+    ahead: startingWith(`${WORD}|_|@${WORD}|\\.\\d|-(?!\\p{Ll}{2,}[ '])${WORD}`),
+  },
+  bare: {
+    behind: endingIn(`${WORD}(?:[-@/\\\\+]|(?<!N[or])\\.)?|_|\\p{Sc}|(?<!\\d)\\d{1,3}[,']|(?<![\\p{L}.])\\.`),
+    ahead: startingWith(`${WORD}|_|[-@/\\\\]${WORD}|\\.[\\p{Ll}\\d]|\\.\\p{Lu}{2}|\\+[\\w.+-]{1,64}@|\\p{Sc}`),
+  },
+};
+
+/** An id may be written in any case, and in groups. */
+export function hasId(text: string, id: string, { prefix = '', requirePrefix }: IdRules): boolean {
+  const body = plain(id.slice(prefix.length));
+  if (body === '') return false;
+  // Between two digits the id's own separator must stay, as 1-23 is not 12-3.
+  const parts = body
+    .split(/(?<=\d)[ -](?=\d)/)
+    .map((part) => [...part.replace(/[ -]/g, '')].map(escaped).join('[ \n-]?'));
+  // A word that starts like the prefix, as in "order-10001", is taken for it.
+  const start = prefix && `(${escaped(stem(prefix))}(?:[-_ #:]{0,2}|[a-z]{1,10}-)|#)?`;
+  let tries = 0;
+  for (const match of text.matchAll(new RegExp(`${start || '()'}(${parts.join('[ \n-]')})`, 'giu'))) {
+    if (++tries > MAX_PLACES) break;
+    const [whole, lead = '', written = ''] = match;
+    const [from, to] = withEmphasis(text, match.index, match.index + whole.length);
+    const [before, after] = [text.slice(Math.max(0, from - 8), from), text.slice(to, to + 70)];
+    const { behind, ahead } = AROUND_ID[lead.length > 1 || /\p{L}/u.test(lead) ? 'prefixed' : 'bare'];
+    const isDecimal = /^\d+$/.test(whole) && /^[,']\d{1,3}(?!\d)/.test(after);
+    const standsApart = (lead === '#' || !behind.test(before)) && !ahead.test(after) && !isDecimal;
+    if (standsApart && (lead || !requirePrefix) && isGroupedWell(written, body, before + lead, after)) return true;
+  }
+  return false;
+}
+
+/** "1234 5678 9012" is one number, but not "10001 2 items", nor a few groups out of a longer row of them. */
+function isGroupedWell(written: string, id: string, before: string, after: string): boolean {
+  const lengths = written.split(/[ \n-]/).map((group) => group.length);
+  if (lengths.length <= id.split(/[ -]/).length) return true;
+  const [first = 0, second = 0] = lengths;
+  const isEven = lengths.length > 2 || first === second || (second > 1 && !/\d\W\d/.test(written));
+  const goesOn = /\d[ -]$/.test(before) || /^ \d\d/.test(after);
+  return isEven && !goesOn && lengths.slice(0, -1).every((length) => length > 1);
+}
