@@ -34,7 +34,7 @@ export class Rig {
   async post(body: object, { id, key = randomUUID(), waitSeconds }: Post = {}): Promise<string> {
     const { functions, stepFunctions, template } = this.stack;
     const { subject, role } = template.assembly.sampleCaller;
-    const claims = { iss: LOCAL_ISSUER, sub: subject, username: subject, 'cognito:groups': `[${role}]` };
+    const claims = { iss: LOCAL_ISSUER, sub: subject, username: subject, 'cognito:groups': [role] };
     const reply = (await functions.invoke(functions.find('SelectorApiHandler'), {
       routeKey: id ? 'POST /requests/{id}/input' : 'POST /requests',
       pathParameters: { id },

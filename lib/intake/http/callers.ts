@@ -1,5 +1,5 @@
-import { own } from '../../core/manifest.ts';
 import type { Caller } from '../../core/request.ts';
+import { type Claims, claimAt, groupsAt, textOf, typedClaims } from './claims.ts';
 import { Problem } from './problem.ts';
 
 /** How a verified identity becomes a caller. `roles` and `claims` keep out whatever the catalog has no use for. */
@@ -14,19 +14,17 @@ export type ApiSource =
     }
   | {
       readonly auth: 'iam';
-      readonly principals: readonly { readonly arn: string; readonly roles: readonly string[] }[];
+      readonly principals: readonly {
+        readonly arn: string;
+        readonly roles: readonly string[];
+        readonly perSession?: boolean;
+      }[];
     };
 
 /** What API Gateway says it verified. */
 export interface Authorizer {
   readonly jwt?: { readonly claims: Readonly<Record<string, unknown>> };
   readonly iam?: { readonly userArn: string };
-}
-
-/** API Gateway flattens a list claim into one string, as in "[helpdesk admins]". */
-function listOf(claim: unknown): string[] {
-  if (Array.isArray(claim)) return claim.map(String);
-  return typeof claim === 'string' ? claim.replace(/^\[|\]$/g, '').split(/[\s,]+/) : [];
 }
 
 /** A role's ARN without its path, which is all that the ARN of a session tells. */
@@ -37,28 +35,29 @@ function principalOf(arn: string): string {
   return `arn:${partition}:iam::${account}:${kind === 'assumed-role' ? 'role' : kind}/${name}`;
 }
 
-/** The caller comes from the authorizer alone. If none ran, nobody gets in. */
-export function callerOf({ jwt, iam }: Authorizer, source: ApiSource): Caller {
-  if (source.auth === 'iam') {
-    if (!iam?.userArn) throw new Problem(401, 'The request is not signed. Sign it with AWS Signature Version 4.');
-    const subject = principalOf(iam.userArn);
-    const roles = source.principals.filter(({ arn }) => principalOf(arn) === subject).flatMap(({ roles }) => roles);
-    return { issuer: 'aws-iam', subject, roles, claims: {}, verified: true };
-  }
+/** The caller comes from what the authorizer verified. If none ran, nobody gets in. */
+export function callerOf({ jwt, iam }: Authorizer, source: ApiSource, authorization?: string): Caller {
+  if (source.auth === 'jwt') return bearerOf(jwt ? typedClaims(jwt.claims, authorization) : {}, source);
 
-  const token = jwt?.claims ?? {};
-  const [issuer, subject] = [token.iss, own(token, source.subjectClaim)];
-  if (typeof issuer !== 'string' || typeof subject !== 'string' || subject === '') {
+  if (!iam?.userArn) throw new Problem(401, 'The request is not signed. Sign it with AWS Signature Version 4.');
+  const role = principalOf(iam.userArn);
+  const listed = source.principals.filter(({ arn }) => principalOf(arn) === role);
+  const subject = listed.some(({ perSession }) => perSession) ? iam.userArn : role;
+  return { issuer: 'aws-iam', subject, roles: listed.flatMap(({ roles }) => roles), claims: {}, verified: true };
+}
+
+function bearerOf(token: Claims, source: ApiSource & { auth: 'jwt' }): Caller {
+  const [issuer, subject] = [token.iss, textOf(claimAt(token, source.subjectClaim))];
+  if (typeof issuer !== 'string' || !subject) {
     const detail = `The token has no "${source.subjectClaim}" claim. Send an access token from this API's issuer.`;
     throw new Problem(401, detail, { 'www-authenticate': 'Bearer' });
   }
-  const groups = listOf(own(token, source.rolesClaim));
-  const claims = Object.entries(source.claims).flatMap(([name, claim]) => {
-    const inGroups = groups
-      .filter((group) => group.startsWith(`${name}=`))
-      .map((group) => group.slice(name.length + 1));
-    const [value, ...others] = claim === null ? inGroups : [own(token, claim)];
-    return value === undefined || typeof value === 'object' || others.length > 0 ? [] : [[name, String(value)]];
+  const groups = groupsAt(token, source.rolesClaim, (group) => source.roles.includes(group));
+  const valuesInGroups = (name: string): string[] =>
+    groups.filter((group) => group.startsWith(`${name}=`)).map((group) => group.slice(name.length + 1));
+  const claims = Object.entries(source.claims).flatMap(([name, path]) => {
+    const value = textOf(path === null ? valuesInGroups(name) : claimAt(token, path));
+    return value === undefined ? [] : [[name, value]];
   });
   const roles = source.roles.filter((role) => groups.includes(role));
   return { issuer, subject, roles, claims: Object.fromEntries(claims), verified: true };
