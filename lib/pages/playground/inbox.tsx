@@ -67,8 +67,13 @@ function ApprovalCard({ approval, approver, onAnswer }: Waiting & { onAnswer(app
   return (
     <article class="approval stack" data-tone="waiting">
       <h3>
-        <code>{action}</code> for <bdi>{requester.subject}</bdi> {!requester.verified && '(unverified)'}
+        <code>{action}</code> for <bdi>{requester.subject}</bdi>
       </h3>
+      {!requester.verified && (
+        <p>
+          <strong>This name is unverified.</strong> Anyone could have given it, an approver included.
+        </p>
+      )}
       <Clipped text={text} />
       <ValueList values={params} />
       <div class="row">

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { visible } from '../../core/visible.ts';
 import type { RequestSummary } from '../../local/playground/views.ts';
 import { ERASED, StatusBadge } from '../shared/parts.tsx';
 
@@ -17,7 +18,7 @@ export function Recent({ requests, shownId, onPick }: Props): VNode {
         {requests.map(({ requestId, text = ERASED, status }) => (
           <li key={requestId}>
             <button type="button" aria-current={requestId === shownId} onClick={() => onPick(requestId)}>
-              <bdi>{text}</bdi> <StatusBadge status={status} />
+              <bdi>{visible(text)}</bdi> <StatusBadge status={status} />
             </button>
           </li>
         ))}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { visible } from '../../core/visible.ts';
 import type { CatalogView } from '../../local/playground/views.ts';
 import type { Run } from '../../local/stack.ts';
 import { Checks } from '../shared/checks.tsx';
@@ -54,7 +55,7 @@ function Exchange({ run: { outcome, entries } }: { readonly run: Run }): VNode {
       <div>
         <Clipped text={content?.text ?? ERASED} />
         <small>
-          From <bdi>{content?.caller.subject ?? ERASED}</bdi> ({record?.roles.join(', ') || 'no role'}
+          From <bdi>{visible(content?.caller.subject ?? ERASED)}</bdi> ({record?.roles.join(', ') || 'no role'}
           {content?.caller.verified === false && ', unverified'}) by {record?.channel} ·{' '}
           <code>{outcome.requestId}</code>
         </small>

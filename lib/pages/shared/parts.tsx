@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Status } from '../../core/outcome.ts';
 import type { Values } from '../../core/request.ts';
+import { visible } from '../../core/visible.ts';
 
 /** The style sheet has a colour for each. */
 export type Tone = 'good' | 'waiting' | 'bad' | 'plain';
@@ -36,7 +37,8 @@ export function Failure({ error }: { readonly error?: string }): VNode | null {
 }
 
 /** Anyone's text. Past 400 characters or eight lines the rest is folded away, so that it can't bury the page. */
-export function Clipped({ text }: { readonly text: string }): VNode {
+export function Clipped(props: { readonly text: string }): VNode {
+  const text = visible(props.text);
   const head = [...text].slice(0, 400).join('').split('\n', 8).join('\n');
   return (
     <div class="said" dir="auto">
@@ -57,7 +59,7 @@ export function ValueList({ values }: { readonly values: Values }): VNode {
     <dl class="values">
       {Object.entries(values).map(([name, value]) => (
         <div key={name}>
-          <dt>{name}</dt>
+          <dt>{visible(name)}</dt>
           <dd>
             <Clipped text={JSON.stringify(value)} />
           </dd>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { RequestEntries } from '../../core/entries.ts';
 import type { ToolCall, Values } from '../../core/request.ts';
+import { visible } from '../../core/visible.ts';
 import { ERASED, ValueList } from './parts.tsx';
 
 interface Props {
@@ -14,7 +15,7 @@ const asValues = (value: unknown): Values =>
 function Call({ name, input }: ToolCall): VNode {
   return (
     <div class="call">
-      <code>{name}</code>
+      <code>{visible(name)}</code>
       <ValueList values={asValues(input)} />
     </div>
   );
