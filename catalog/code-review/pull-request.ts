@@ -31,13 +31,23 @@ export async function fetchPullRequest(github: GitHub, { repository, number }: A
   return (await github.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', where)).data;
 }
 
-/** The first `MAX_FILES` changed files. */
+/** GitHub's lasting answer for a diff that is too large to list. */
+const TOO_LARGE = 422;
+
+/** The first `MAX_FILES` changed files, or as many as GitHub will list. */
 export async function fetchFiles(github: GitHub, { repository, number }: Address): Promise<ChangedFile[]> {
   const where = { ...ownerAndRepo(repository), pull_number: number, per_page: 100 };
   const files: ChangedFile[] = [];
-  for await (const { data } of github.paginate.iterator('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', where)) {
-    files.push(...data);
-    if (files.length >= MAX_FILES) break;
+  try {
+    for await (const { data } of github.paginate.iterator(
+      'GET /repos/{owner}/{repo}/pulls/{pull_number}/files',
+      where,
+    )) {
+      files.push(...data);
+      if (files.length >= MAX_FILES) break;
+    }
+  } catch (error) {
+    if ((error as { status?: number }).status !== TOO_LARGE) throw error;
   }
   return files;
 }

@@ -220,6 +220,15 @@ describe('several pushes', () => {
     expect(labelsOf(number)).toEqual(['review:needs-human']);
   });
 
+  it('takes off a light label when the next diff is too large for GitHub to list', async () => {
+    const number = ++lastNumber;
+    await routed(github.push(number, light));
+    github.intercept = (call) =>
+      call.endsWith('/files') && { status: 422, body: { errors: [{ code: 'not_available' }] } };
+    const { entries } = await routed(github.push(number, { ...light, files: ['README.md', 'huge.bin'] }));
+    expect([entries.request.content.facts.fileList, labelsOf(number)]).toEqual(['incomplete', ['review:needs-human']]);
+  });
+
   it('keeps the newer label when the older is delivered last', async () => {
     const number = ++lastNumber;
     const [older, newer] = [github.push(number, light), github.push(number, heavy)];
