@@ -15,6 +15,7 @@ export interface ChosenModel {
 
 const BEDROCK_FIXES: Record<string, string> = {
   AccessDeniedException: 'No access to this model. Allow bedrock:InvokeModel and enable the model: see docs/deploy.md.',
+  DailyQuotaSpent: "The account's tokens for the day are spent. Ask for more in Service Quotas, or use another model.",
   ResourceNotFoundException: 'Bedrock does not serve this model to this account. Check the id and the first-use form.',
 };
 

@@ -5,24 +5,24 @@ export interface Family {
   /** It takes a cache point after the system prompt. None is put among the tools, where Nova refuses one. */
   readonly caches?: true;
   readonly takesTemperature?: true;
-  /** It thinks by default, which choosing a tool does not need much of. */
+  /** It thinks by default, out of the tokens that it has for its answer. Choosing a tool does not need much of that. */
   readonly takesEffort?: true;
 }
 
 const FAMILIES: readonly (readonly [RegExp, Family])[] = [
-  [/anthropic\.claude-haiku-5-5\b/, { forcesTool: true, caches: true, takesEffort: true }],
-  [/anthropic\.claude-(sonnet-5-5|opus-5-5|fable-5-1)\b/, { caches: true }],
-  [/anthropic\.claude-(opus-4-[78]\b|(opus|sonnet)-5(?!-\d\b))/, { forcesTool: true, caches: true }],
-  [/anthropic\.claude-(haiku|sonnet|opus)-4-[56]\b/, { forcesTool: true, caches: true, takesTemperature: true }],
-  [/amazon\.nova-(2-)?(micro|lite|pro|premier)\b/, { forcesTool: true, caches: true, takesTemperature: true }],
-  [/mistral\.mistral-large\b/, { forcesTool: true }],
+  [/\bclaude-haiku-5-5\b/, { forcesTool: true, caches: true, takesEffort: true }],
+  [/\bclaude-(sonnet-5-5|opus-5-5|fable-5-1)\b/, { caches: true, takesEffort: true }],
+  [/\bclaude-(opus-4-[78]\b|(opus|sonnet)-5(?!-\d\b))/, { forcesTool: true, caches: true }],
+  [/\bclaude-(haiku|sonnet|opus)-4-[56]\b/, { forcesTool: true, caches: true, takesTemperature: true }],
+  [/\bnova-(2-)?(micro|lite|pro|premier)\b/, { forcesTool: true, caches: true, takesTemperature: true }],
+  [/\bmistral-large\b/, { forcesTool: true }],
 ];
 
 export const DEFAULT_MODEL_ID = 'global.anthropic.claude-haiku-5-5';
 
 export const MODEL_DEADLINE_SECONDS = 25;
 
-/** An unknown id gets the plainest request, which every model with tools accepts. */
+/** Takes a model's id, or a name such as `claude-haiku-5-5`. An unknown one gets the plainest request, which every model with tools accepts. */
 export function familyOf(modelId: string): Family {
   return FAMILIES.find(([pattern]) => pattern.test(modelId))?.[1] ?? {};
 }

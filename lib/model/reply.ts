@@ -16,14 +16,17 @@ export interface Usage {
   readonly cacheWriteTokens: number;
 }
 
-/** Keeps the tool calls as written, and drops prose and reasoning. */
+const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+const countOf = (value: unknown): number => (Number.isSafeInteger(value) ? (value as number) : 0);
+
+/** Keeps the tool calls as written, and drops the rest. No reply may make it throw, or the model would be asked again. */
 export function proposalOf(reply: ConverseResponse): Proposal {
-  const calls = (reply.output?.message?.content ?? []).flatMap(({ toolUse }) =>
-    toolUse ? [{ name: String(toolUse.name), input: toolUse.input }] : [],
-  );
+  const calls = [reply.output?.message?.content]
+    .flat()
+    .flatMap((block) => (block?.toolUse ? [{ name: textOf(block.toolUse.name), input: block.toolUse.input }] : []));
   const json = stringify(calls, withPlainNumbers) as string;
   if (Buffer.byteLength(json) > MAX_CALLS_BYTES) return { kind: 'answer', stopReason: 'oversized', calls: [] };
-  return { kind: 'answer', stopReason: String(reply.stopReason).slice(0, 64), calls: JSON.parse(json) };
+  return { kind: 'answer', stopReason: textOf(reply.stopReason).slice(0, 64), calls: JSON.parse(json) };
 }
 
 /** On Node 24 the SDK gives a number that a double can't hold exactly as a BigInt, or in a class of its own. */
@@ -35,9 +38,9 @@ function withPlainNumbers(_key: string, value: unknown): unknown {
 
 export function usageOf({ usage }: ConverseResponse): Usage {
   return {
-    inputTokens: usage?.inputTokens ?? 0,
-    outputTokens: usage?.outputTokens ?? 0,
-    cacheReadTokens: usage?.cacheReadInputTokens ?? 0,
-    cacheWriteTokens: usage?.cacheWriteInputTokens ?? 0,
+    inputTokens: countOf(usage?.inputTokens),
+    outputTokens: countOf(usage?.outputTokens),
+    cacheReadTokens: countOf(usage?.cacheReadInputTokens),
+    cacheWriteTokens: countOf(usage?.cacheWriteInputTokens),
   };
 }

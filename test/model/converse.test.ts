@@ -80,9 +80,10 @@ describe('the request', () => {
   it.each([
     ['eu.anthropic.claude-haiku-5-5', 'forced cached effort'],
     ['arn:aws:bedrock:us-east-1:111122223333:inference-profile/us.anthropic.claude-haiku-5-5', 'forced cached effort'],
-    ['global.anthropic.claude-sonnet-5-5', 'cached'],
-    ['global.anthropic.claude-opus-5-5', 'cached'],
-    ['global.anthropic.claude-fable-5-1', 'cached'],
+    ['global.anthropic.claude-sonnet-5-5', 'cached effort'],
+    ['global.anthropic.claude-opus-5-5', 'cached effort'],
+    ['global.anthropic.claude-fable-5-1', 'cached effort'],
+    ['claude-haiku-5-5', 'forced cached effort'],
     ['global.anthropic.claude-opus-5', 'forced cached'],
     ['us.anthropic.claude-opus-4-7', 'forced cached'],
     ['global.anthropic.claude-haiku-4-5-20251001-v1:0', 'forced cached temperature'],
@@ -145,6 +146,15 @@ describe('the call', () => {
     received.mockRejectedValue(Object.assign(new Error('no'), { name }));
     expect(await ask().catch(kindOfModelError)).toBe(kind);
     expect(received).toHaveBeenCalledOnce();
+  });
+
+  it.each([
+    ['Too many tokens per day, please wait before trying again.', 'DailyQuotaSpent', 'final'],
+    ['Too many tokens, please wait before trying again.', 'ThrottlingException', 'busy'],
+  ])('takes the throttling "%s" as %s, which is %s', async (message, name, kind) => {
+    received.mockRejectedValue(Object.assign(new Error(message), { name: 'ThrottlingException' }));
+    const error = await ask().catch((thrown) => thrown);
+    expect([error.name, kindOfModelError(error)]).toEqual([name, kind]);
   });
 
   it('ends for good at a deadline of 25 seconds', async () => {

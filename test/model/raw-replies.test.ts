@@ -3,7 +3,7 @@ import { createServer } from 'node:http2';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { bedrockModel } from '../../lib/model/bedrock.ts';
 import { kindOfModelError } from '../../lib/model/errors.ts';
-import { proposalOf } from '../../lib/model/reply.ts';
+import { proposalOf, usageOf } from '../../lib/model/reply.ts';
 
 // JSON.stringify can't write these replies, so they are sent as text.
 let body = '';
@@ -36,6 +36,17 @@ it.each([
 ])('keeps %s as plain JSON, on any version of Node', async (written, kept) => {
   const [{ input }] = proposalOf(await replyWith(written)).calls;
   expect(JSON.stringify(input)).toBe(kept);
+});
+
+it.each([
+  '{"stopReason":"tool_use","output":{"message":{"content":[null]}}}',
+  '{"stopReason":"tool_use","output":{"message":{"content":"look"}}}',
+  '{"stopReason":"tool_use","output":{"message":{"content":[7,{"toolUse":null}]}}}',
+  '{"stopReason":{"toString":1},"output":null,"usage":{"inputTokens":"many","outputTokens":1e400}}',
+])('finds no call and no usage in %s, and so does not ask again', async (written) => {
+  body = written;
+  const reply = await bedrockModel()({ modelId: 'any' });
+  expect([proposalOf(reply).calls, Object.values(usageOf(reply))]).toEqual([[], [0, 0, 0, 0]]);
 });
 
 it('cuts deep nesting', async () => {

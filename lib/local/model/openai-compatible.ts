@@ -6,7 +6,7 @@ import { type BedrockException, bedrockError } from './bedrock-error.ts';
 
 interface ToolCall {
   readonly id?: string;
-  readonly function: { readonly name: string; readonly arguments: string };
+  readonly function: { readonly name: string; readonly arguments: string | object };
 }
 
 interface ChatCompletion {
@@ -44,7 +44,9 @@ export function openAiCompatibleModel(baseUrl: string): Model {
 
   return async (request) => {
     const started = performance.now();
-    const reply = toConverse(await complete(url, toChat(request)));
+    const chat = toChat(request);
+    const reply = toConverse(await complete(url, chat));
+    refuseIfCut(chat, reply.usage?.inputTokens ?? 0);
     return { ...reply, metrics: { latencyMs: Math.round(performance.now() - started) } };
   };
 }
@@ -68,6 +70,24 @@ async function complete(url: URL, chat: object): Promise<ChatCompletion> {
     throw bedrockError(EXCEPTION_BY_STATUS[response.status] ?? fallback, message);
   }
   return (await response.json().catch(() => undefined)) ?? {};
+}
+
+/** No server's context is smaller, so a lower count is no sign of a cut. */
+const MIN_CONTEXT_TOKENS = 500;
+
+/**
+ * Ollama drops what doesn't fit its context without a word, and the count of what it read is the only sign. A word
+ * takes at least a token. A count that ends just at a context's size is doubted sooner.
+ */
+function refuseIfCut(chat: object, tokensRead: number): void {
+  const sent = JSON.stringify(chat).replace(/\\./g, ' ');
+  const words = sent.match(/[\p{L}\p{N}]+/gu)?.length ?? 0;
+  const fillsContext = Math.abs(tokensRead - 2 ** Math.round(Math.log2(tokensRead))) <= 2;
+  if (tokensRead < MIN_CONTEXT_TOKENS || tokensRead >= words * (fillsContext ? 1.3 : 1)) return;
+  throw bedrockError(
+    'ValidationException',
+    `The server read only ${tokensRead} tokens, so it cut the prompt short. Give it a longer context: for Ollama, set OLLAMA_CONTEXT_LENGTH=32768.`,
+  );
 }
 
 function toChat({ modelId, system = [], messages = [], toolConfig, inferenceConfig }: ConverseCommandInput): object {
@@ -117,7 +137,9 @@ function toConverse({ choices, usage }: ChatCompletion): Omit<ConverseResponse, 
 
 function toToolUse(call: ToolCall): ContentBlock | undefined {
   try {
-    const input = JSON.parse(call.function.arguments || '{}');
+    // The API says JSON text, and some servers send the object itself.
+    const written = call.function.arguments || {};
+    const input = typeof written === 'string' ? JSON.parse(written) : written;
     return { toolUse: { toolUseId: call.id ?? randomUUID(), name: call.function.name, input } };
   } catch {
     return undefined;

@@ -18,8 +18,8 @@ const request = {
 };
 
 const calling = (args) => ({ tool_calls: [{ id: 'c1', function: { name: 'find', arguments: args } }] });
-const completion = (message, finish_reason) =>
-  JSON.stringify({ choices: [{ message, finish_reason }], usage: { prompt_tokens: 9, completion_tokens: 4 } });
+const completion = (message, finish_reason, prompt_tokens = 9) =>
+  JSON.stringify({ choices: [{ message, finish_reason }], usage: { prompt_tokens, completion_tokens: 4 } });
 
 async function serve(body, status = 200) {
   const received = [];
@@ -84,6 +84,24 @@ describe('openAiCompatibleModel', () => {
   ])('turns a page with status %i into %s', async (status, name) => {
     const { url } = await serve('<html>', status);
     await expect(openAiCompatibleModel(url)(request)).rejects.toMatchObject({ name });
+  });
+
+  it('takes arguments that are sent as an object', async () => {
+    const { url } = await serve(completion(calling({ id: '7' }), 'tool_calls'));
+    const { stopReason, output } = await openAiCompatibleModel(url)(request);
+    expect([stopReason, output.message.content[0].toolUse.input]).toEqual(['tool_use', { id: '7' }]);
+  });
+
+  it.each([
+    [6000, 4000, 'cut the prompt short'],
+    [3800, 4096, 'cut the prompt short'],
+    [3800, 4300, 'tool_use'],
+    [2800, 4096, 'tool_use'],
+  ])('answers %i words, of which %i tokens were read, with "%s"', async (words, tokens, expected) => {
+    const { url } = await serve(completion(calling('{}'), 'tool_calls', tokens));
+    const messages = [{ role: 'user', content: [{ text: 'word '.repeat(words) }] }];
+    const reply = await openAiCompatibleModel(url)({ ...request, messages }).catch((error) => error);
+    expect(reply.stopReason ?? reply.message).toContain(expected);
   });
 
   it('says so when the server has stopped', async () => {
