@@ -68,7 +68,7 @@ export async function serveApi(services: ApiServices, event: ApiEvent): Promise<
 }
 
 async function answer(services: ApiServices, event: ApiEvent): Promise<Reply> {
-  const caller = callerOf(event.requestContext.authorizer ?? {}, services.apiSource);
+  const caller = callerOf(event.requestContext.authorizer ?? {}, services.apiSource, event.headers.authorization);
   const route = own(ROUTES, event.routeKey);
   if (!route) throw new Problem(404, 'There is no such route. GET /openapi.json lists them.');
   const id = event.pathParameters?.id;
