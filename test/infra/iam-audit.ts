@@ -60,8 +60,8 @@ async function allows(grant, { action, resource, context = {} }) {
       contextVariables: context,
     },
   };
-  // The simulator's list of resource types lacks some of Bedrock's, so those go without its check of the request.
-  if (action.startsWith('bedrock:')) return runUnsafeSimulation(simulation, {}) === 'Allowed';
+  // The simulator's list of resource types lacks some of Bedrock's and API Gateway's, so those go without its check of the request.
+  if (/^(bedrock|apigateway):/.test(action)) return runUnsafeSimulation(simulation, {}) === 'Allowed';
   const answer = await runSimulation(simulation, {});
   if (answer.resultType === 'error') throw new Error(`${action} on ${resource}: ${JSON.stringify(answer.errors)}`);
   return answer.overallResult === 'Allowed';
