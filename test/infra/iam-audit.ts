@@ -60,7 +60,7 @@ async function allows(grant, { action, resource, context = {} }) {
       contextVariables: context,
     },
   };
-  // The simulator's list of resource types lacks some of Bedrock's and API Gateway's, so those go without its check of the request.
+  // The simulator's list of resource types lacks some of Bedrock's and API Gateway's, so those go without its check.
   if (/^(bedrock|apigateway):/.test(action)) return runUnsafeSimulation(simulation, {}) === 'Allowed';
   const answer = await runSimulation(simulation, {});
   if (answer.resultType === 'error') throw new Error(`${action} on ${resource}: ${JSON.stringify(answer.errors)}`);
