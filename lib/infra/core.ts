@@ -6,6 +6,7 @@ import type { Construct } from 'constructs';
 import type { CatalogFolder } from '../catalog/folder.ts';
 import { SLOTS } from '../core/entries.ts';
 import type { Manifest } from '../core/manifest.ts';
+import { LISTING_ATTRIBUTES } from '../store/layout.ts';
 import { type FixedFunction, fixedFunctionCode } from './bundles.ts';
 import type { Options } from './options.ts';
 import { type FunctionContext, SelectorFunction, type SelectorFunctionProps } from './selector-function.ts';
@@ -78,7 +79,7 @@ export class Core implements FunctionContext {
       read: SLOTS,
       // The first three only ever get a void entry from here.
       put: ['decision', 'approval', 'claim', 'outcome', 'delivered'],
-      update: [{ kinds: ['request'], attributes: ['due', 'dueAt'] }],
+      update: [{ kinds: ['request'], attributes: ['due', 'dueAt', ...LISTING_ATTRIBUTES] }],
       delete: ['waiting'],
     });
     fn.set('retentionSeconds', this.options.contentRetention.toSeconds());

@@ -4,7 +4,7 @@ import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { SLOTS } from '../core/entries.ts';
-import { PERSONAL_ATTRIBUTES, TTL_ATTRIBUTE } from '../store/layout.ts';
+import { LISTING_ATTRIBUTES, PERSONAL_ATTRIBUTES, TTL_ATTRIBUTE } from '../store/layout.ts';
 import type { Core } from './core.ts';
 import { buildDefinition, type DefinitionProps } from './definition.ts';
 import type { SelectorFunction } from './selector-function.ts';
@@ -87,7 +87,10 @@ export function createSweeper(machine: Machine): SelectorFunction {
   core.ledger.grant(sweeper, {
     query: ['due'],
     put: ['erasure'],
-    update: [{ kinds: SLOTS, attributes: [...PERSONAL_ATTRIBUTES, 'dueAt'] }],
+    update: [
+      { kinds: SLOTS, attributes: [...PERSONAL_ATTRIBUTES, 'dueAt'] },
+      { kinds: ['outcome'], attributes: LISTING_ATTRIBUTES },
+    ],
   });
   core.catalogTable.grant(sweeper, 'GetItem', ['release']);
   sweeper.set('release', machine.releaseId);

@@ -84,6 +84,8 @@ export class DevServer {
     };
     // A resumed run gets a new task token, and an approval that came before it would wake nothing.
     await settle(stack);
+    // Its schedule would leave what an earlier version stored unlisted for the first minute. It logs its own failures.
+    await stack.functions.invoke(stack.functions.find('SelectorSweeper'), {}).catch(() => {});
     return stack;
   }
 

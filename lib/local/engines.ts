@@ -7,6 +7,7 @@ import type { ClientConfig } from '../store/services.ts';
 import type { Gateway } from './gateway.ts';
 import { restoreMessages, saveMessages } from './kept-messages.ts';
 import { KeptObjects } from './kept-objects.ts';
+import { addNewIndexes } from './kept-tables.ts';
 import { followCalls, listen, stop } from './loopback.ts';
 import { type LocalTemplate, REGION } from './template.ts';
 
@@ -26,7 +27,7 @@ export async function startEngines(
   config: ClientConfig,
   stateDir?: string,
 ): Promise<() => Promise<unknown>> {
-  const tables = dynalite({ createTableMs: 0, path: stateDir && join(stateDir, 'tables') });
+  const tables = dynalite({ createTableMs: 0, deleteTableMs: 0, path: stateDir && join(stateDir, 'tables') });
   const tablesAreIdle = followCalls(tables);
   await admitEmoji();
   const messaging = buildApp({ logger: false, defaultRegion: REGION });
@@ -43,7 +44,7 @@ export async function startEngines(
 
   const sqs = new SQSClient({ ...config });
   await Promise.all([
-    createTables(template, new DynamoDBClient({ ...config })),
+    createTables(template, new DynamoDBClient({ ...config }), stateDir),
     createQueues(template, sqs),
     // One plain request each, which saves every run from loading two more SDK clients.
     ...template.idsOf('AWS::SNS::Topic').map((Name) => {
@@ -78,14 +79,16 @@ async function admitEmoji(): Promise<void> {
     /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u.test(body);
 }
 
-async function createTables(template: LocalTemplate, dynamo: DynamoDBClient): Promise<void> {
+async function createTables(template: LocalTemplate, dynamo: DynamoDBClient, stateDir?: string): Promise<void> {
   const { TableNames: kept = [] } = await dynamo.send(new ListTablesCommand());
   const ids = [...template.idsOf('AWS::DynamoDB::Table'), ...template.idsOf('AWS::DynamoDB::GlobalTable')];
-  for (const TableName of ids.filter((id) => !kept.includes(id))) {
+  for (const TableName of ids) {
     const { KeySchema, AttributeDefinitions, GlobalSecondaryIndexes, LocalSecondaryIndexes } =
       template.properties<CreateTableInput>(TableName);
     const shape = { KeySchema, AttributeDefinitions, GlobalSecondaryIndexes, LocalSecondaryIndexes };
-    await dynamo.send(new CreateTableCommand({ TableName, BillingMode: 'PAY_PER_REQUEST', ...shape }));
+    const table = { TableName, BillingMode: 'PAY_PER_REQUEST' as const, ...shape };
+    if (!kept.includes(TableName)) await dynamo.send(new CreateTableCommand(table));
+    if (stateDir) await addNewIndexes(dynamo, table, join(stateDir, `${TableName}.items.json`));
   }
 }
 

@@ -2,6 +2,7 @@ import { type Filled, permitOf, type RequestEntries } from '../core/entries.ts';
 import { buildOutcome, currentOutcome, endingOf } from '../core/lifecycle.ts';
 import type { Outcome, Reason } from '../core/outcome.ts';
 import type { Ledger } from '../store/ledger.ts';
+import { listedByAction } from '../store/listing.ts';
 import { scheduleExpiry } from '../store/schedule.ts';
 import type { Delivering } from '../store/services.ts';
 import { stopWaiting } from '../store/waiting.ts';
@@ -60,7 +61,7 @@ export async function finish(
   measure({ Latency: Date.parse(entry.at) - Date.parse(request.at) });
   if (entries.hold) await stopWaiting(ledger, requestId);
   await ledger.append({ requestId }, 'delivered', { record: { sent }, content: null });
-  await scheduleExpiry(ledger, requestId, request.at);
+  await scheduleExpiry(ledger, requestId, request, status);
   return outcome;
 }
 
@@ -85,5 +86,6 @@ async function close(
   const { reason } = endingOf(latest, ledger.now(), cause);
   const content = buildOutcome(requestId, reason, latest);
   const summary = { status: content.status, reason, action: content.action };
-  return (await ledger.append({ requestId }, 'outcome', { record: summary, content })).entry;
+  const indexed = listedByAction(entries.request, summary);
+  return (await ledger.append({ requestId }, 'outcome', { record: summary, content }, indexed)).entry;
 }

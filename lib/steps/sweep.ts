@@ -35,7 +35,9 @@ export async function sweep(services: SweepServices, requestId: string): Promise
 
   if (delivered) {
     const isKept = Date.parse(request.at) + services.retentionSeconds * 1000 > ledger.now();
-    return isKept ? scheduleExpiry(ledger, requestId, request.at) : expire(services, requestId, entries);
+    return isKept
+      ? scheduleExpiry(ledger, requestId, request, outcome?.record.status)
+      : expire(services, requestId, entries);
   }
   if (outcome || (!approval && hasExpired(entries, ledger.now())))
     return void (await finish(services, requestId, entries));

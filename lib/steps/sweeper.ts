@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { SHARDS } from '../store/layout.ts';
+import { listEarlierRequest } from '../store/listing.ts';
 import type { CatalogStore } from '../store/releases.ts';
 import { type List, type Listed, readList } from '../store/schedule.ts';
 import { expire, followAnswer, type SweepServices, sweep } from './sweep.ts';
@@ -90,7 +91,11 @@ export async function sweepDue(
     mayGoOn: hasTime,
     visit: async ({ requestId }) => expire(services, requestId, await ledger.readAll({ requestId })),
   });
-  const unsorted = await work({ list: 'unsorted', ...recovery });
+  const unsorted = await work({
+    list: 'unsorted',
+    mayGoOn: recovery.mayGoOn,
+    visit: ({ requestId }) => listEarlierRequest(ledger, requestId).then(() => sweep(services, requestId)),
+  });
   measure({ ExpiryLag: Math.max(kept, unsorted) });
 
   const expiresAt = (await catalog.release(release))?.signature.expiresAt;

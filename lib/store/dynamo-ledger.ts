@@ -100,6 +100,7 @@ export class DynamoLedger extends Ledger {
     const query = {
       TableName: this.table,
       IndexName: index,
+      ScanIndexForward: !range.newestFirst,
       KeyConditionExpression: edge ? `#partition = :partition AND #sort ${operator} :edge` : '#partition = :partition',
       ExpressionAttributeNames: { '#partition': names.partition, ...(edge && { '#sort': names.sort }) },
       ExpressionAttributeValues: { ':partition': { S: partition }, ...(edge && { ':edge': { S: edge } }) },

@@ -11,6 +11,8 @@ export const INDEXES = {
   due: { partition: 'due', sort: 'dueAt' },
   bySubject: { partition: 'subjectKey', sort: 'at' },
   byTicket: { partition: 'ticketKey', sort: 'at' },
+  /** Requests by how they ended, in the order that they came. */
+  listing: { partition: 'listed', sort: 'listedAt' },
 } as const;
 
 /** A request's shard is the first digit of its id, which spreads an index's writes evenly. */
@@ -18,6 +20,11 @@ export const SHARDS: readonly string[] = [...'0123456789abcdef'];
 
 /** What erasing and expiry take from an item. */
 export const PERSONAL_ATTRIBUTES = ['content', 'subjectKey', 'ticketKey'] as const;
+
+export const LISTING_ATTRIBUTES: readonly string[] = Object.values(INDEXES.listing);
+
+/** Where a request is listed until it ends. */
+export const OPEN = 'open';
 
 export const TTL_ATTRIBUTE = 'expiresAt';
 

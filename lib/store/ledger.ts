@@ -8,7 +8,7 @@ import {
   type VoidableSlot,
 } from '../core/entries.ts';
 import type { Reason } from '../core/outcome.ts';
-import { belongsToAction, type IndexName, type Item, keyOf, toEntry, toItem } from './layout.ts';
+import { belongsToAction, type IndexName, type Item, keyOf, OPEN, toEntry, toItem } from './layout.ts';
 
 export interface Appended<S extends Slot> {
   /** Whether this call filled the slot. */
@@ -24,7 +24,10 @@ export interface RequestRef {
 }
 
 /** A part of one index's partition, by its sort key. */
-export type Range = { readonly limit?: number } & ({ readonly after?: string } | { readonly upTo: string });
+export type Range = { readonly limit?: number; readonly newestFirst?: true } & (
+  | { readonly after?: string }
+  | { readonly upTo: string }
+);
 
 /**
  * The record of every request. No write replaces an entry. It rests on the six abstract operations, each a single
@@ -68,7 +71,9 @@ export abstract class Ledger {
     { record, content }: Slots[S],
     indexed: Item = {},
   ): Promise<Appended<S>> {
-    return this.#fill({ ...toItem(keyOf(slot, ref.requestId, ref.action), record, content, this.now()), ...indexed });
+    const item = toItem(keyOf(slot, ref.requestId, ref.action), record, content, this.now());
+    const listed = slot === 'request' && { listed: { S: OPEN }, listedAt: item.at as Item[string] };
+    return this.#fill({ ...item, ...listed, ...indexed });
   }
 
   /** Ends a request at an empty slot. The caller must go on from the entry that comes back, which may be another's. */

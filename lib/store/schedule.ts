@@ -1,5 +1,8 @@
+import type { Filled } from '../core/entries.ts';
+import type { Status } from '../core/outcome.ts';
 import { type Item, keyOf, requestIdOf } from './layout.ts';
 import type { Ledger } from './ledger.ts';
+import { listedByStatus } from './listing.ts';
 
 /** How long a request is left to itself before the sweeper looks, and between looks. */
 export const SWEEP_AFTER_MS = 120_000;
@@ -33,9 +36,15 @@ export function scheduleVisit(ledger: Ledger, requestId: string, atMs: number): 
   return ledger.update(keyOf('request', requestId), placeOn('open', requestId, atMs));
 }
 
-/** Leaves a request that has ended alone until its content expires. */
-export function scheduleExpiry(ledger: Ledger, requestId: string, receivedAt: string): Promise<void> {
-  return ledger.update(keyOf('request', requestId), placeOn('kept', requestId, Date.parse(receivedAt)));
+/** Lists a request that has ended under its status, and leaves it alone until its content expires. */
+export function scheduleExpiry(
+  ledger: Ledger,
+  requestId: string,
+  request: Filled<'request'>,
+  status?: Status,
+): Promise<void> {
+  const kept = placeOn('kept', requestId, Date.parse(request.at));
+  return ledger.update(keyOf('request', requestId), { ...kept, ...listedByStatus(request, status) });
 }
 
 /** The update that takes an item off whichever list it is on. */

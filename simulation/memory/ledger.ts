@@ -71,7 +71,8 @@ export class MemoryLedger extends Ledger {
         const sort = item?.[names.partition]?.S === partition ? item[names.sort]?.S : undefined;
         if (sort !== undefined && isInRange(sort)) found.push({ key, sort });
       }
-      return found.sort((a, b) => Number(a.sort > b.sort) - Number(a.sort < b.sort)).slice(0, range.limit);
+      found.sort((a, b) => Number(a.sort > b.sort) - Number(a.sort < b.sort));
+      return (range.newestFirst ? found.reverse() : found).slice(0, range.limit);
     });
   }
 

@@ -103,6 +103,7 @@ describe.each(STORES)('the ledger in $name', ({ newLedger }) => {
     [{ after: 'a' }, ['b', 'c']],
     [{ upTo: 'b' }, ['B', 'a', 'b']],
     [{ limit: 2 }, ['B', 'a']],
+    [{ upTo: 'b', newestFirst: true, limit: 2 }, ['b', 'a']],
     [{ after: 'B', limit: 1 }, ['a']],
   ])('reads the range %j of one partition in the order of its bytes', async (range, keys) => {
     const ledger = await newLedger();

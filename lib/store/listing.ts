@@ -1,0 +1,116 @@
+import { sha256 } from '../core/digest.ts';
+import type { Filled, RequestEntries, Slots } from '../core/entries.ts';
+import { currentOutcome, STATUS_SLOTS } from '../core/lifecycle.ts';
+import { isFinal, type Outcome, REASONS, type Status } from '../core/outcome.ts';
+import { type Caller, isRequester } from '../core/request.ts';
+import { type IndexName, type Item, keyOf, OPEN, requestIdOf } from './layout.ts';
+import type { Ledger } from './ledger.ts';
+
+export const PAGE_SIZE = 20;
+
+/** Where the index can't apply a filter, one page looks at this many pages' worth of requests and no more. */
+const MAX_ROUNDS = 5;
+
+const FINAL_STATUSES = (Object.keys(REASONS) as Status[]).filter(isFinal);
+
+const groupOf = (status: Status, action?: string): string => (action ? `${status}#${action}` : status);
+
+// A request's own entry is listed as open, and then under its status. Its outcome is listed under status and action.
+// Neither key is personal, so a request stays listed when its content goes.
+
+export function listedByStatus({ at }: Filled<'request'>, status?: Status): Record<string, string> {
+  return { listed: status ?? OPEN, listedAt: at };
+}
+
+export function listedByAction({ at }: Filled<'request'>, { status, action }: Slots['outcome']['record']): Item {
+  return action ? { listed: { S: groupOf(status, action) }, listedAt: { S: at } } : {};
+}
+
+/** Lists a request that version 0.1 stored. The sweep that follows puts it right if it ends meanwhile. */
+export async function listEarlierRequest(ledger: Ledger, requestId: string): Promise<void> {
+  const { request, outcome } = await ledger.read({ requestId }, ['request', 'outcome']);
+  if (!request) return;
+  const { status, action } = outcome?.record ?? {};
+  await ledger.update(keyOf('request', requestId), listedByStatus(request, status));
+  if (status && action)
+    await ledger.update(keyOf('outcome', requestId), { listed: groupOf(status, action), listedAt: request.at });
+}
+
+export interface ListFilter {
+  readonly status?: Status;
+  readonly action?: string;
+  /** ISO 8601 in UTC, with milliseconds. */
+  readonly since?: string;
+  /** The `next` of the page before. */
+  readonly after?: string;
+  /** Keeps to this person's own requests. */
+  readonly requester?: Caller;
+}
+
+export interface ListedRequest {
+  readonly outcome: Outcome;
+  readonly entries: RequestEntries<(typeof STATUS_SLOTS)[number]> & { readonly request: Filled<'request'> };
+}
+
+/** A place in the order: a time, then a hash that breaks ties and gives no id away. */
+export const POSITION = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z_[0-9a-f]{16}$/;
+
+const timeOf = (position: string): string => position.slice(0, position.indexOf('_'));
+
+/** One page of requests, newest first. It may be short, or empty, and still have a `next`. */
+export async function listRequests(
+  ledger: Ledger,
+  filter: ListFilter,
+): Promise<{ requests: ListedRequest[]; next?: string }> {
+  const requests: ListedRequest[] = [];
+  let next = filter.after;
+  for (let round = 0; round < MAX_ROUNDS && requests.length < PAGE_SIZE; round++) {
+    const found = await Promise.all(partitionsOf(filter).map((partition) => readNewest(ledger, partition, next)));
+    // A request that is ending can be in two groups at once.
+    const ids = new Map(found.flat().filter(([position]) => position >= (filter.since ?? '')));
+    const positions = [...ids.keys()].sort().reverse();
+    const page = positions.slice(0, PAGE_SIZE);
+    const read = await Promise.all(page.map((position) => readListed(ledger, ids.get(position) as string)));
+    for (const [place, listed] of read.entries()) {
+      if (requests.length === PAGE_SIZE) break;
+      if (listed && matches(listed, filter)) requests.push(listed);
+      next = page[place];
+    }
+    if (positions.length === 0 || next === positions.at(-1)) return { requests };
+  }
+  return { requests, next };
+}
+
+type Partition = readonly [index: IndexName, key: string];
+
+function partitionsOf({ status, action, requester }: ListFilter): Partition[] {
+  if (requester) return [['bySubject', sha256(requester.subject)]];
+  if (status) return [['listing', isFinal(status) ? groupOf(status, action) : OPEN]];
+  return [OPEN, ...FINAL_STATUSES.map((each) => groupOf(each, action))].map((group) => ['listing', group]);
+}
+
+/** The positions and ids that come next in one partition: more than a page of them, or all that are left. */
+async function readNewest(ledger: Ledger, [index, key]: Partition, after = '9_'): Promise<[string, string][]> {
+  for (let limit = PAGE_SIZE + 3; ; limit *= 2) {
+    const read: [position: string, requestId: string][] = [];
+    for await (const item of ledger.query(index, key, { upTo: timeOf(after), newestFirst: true, limit })) {
+      const requestId = requestIdOf(item.key);
+      read.push([`${item.sort}_${sha256(requestId).slice(0, 16)}`, requestId]);
+    }
+    // The index has no order within a millisecond, so the last one that was read may have been cut anywhere.
+    const cut = read[limit - 1]?.[0];
+    const whole = read.filter(([position]) => position < after && (!cut || timeOf(position) !== timeOf(cut)));
+    if (!cut || whole.length > PAGE_SIZE) return whole;
+  }
+}
+
+export async function readListed(ledger: Ledger, requestId: string): Promise<ListedRequest | undefined> {
+  const { request, ...rest } = await ledger.read({ requestId }, STATUS_SLOTS);
+  const entries = request && { request, ...rest };
+  return entries && { entries, outcome: currentOutcome(requestId, entries) as Outcome };
+}
+
+function matches({ outcome, entries }: ListedRequest, { status, action, requester }: ListFilter): boolean {
+  if (requester && !isRequester(requester, entries.request.content)) return false;
+  return (!status || outcome.status === status) && (!action || outcome.action === action);
+}
