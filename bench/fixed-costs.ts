@@ -3,7 +3,7 @@ import { METRIC_UNITS } from '../lib/store/telemetry.ts';
 import { fixed, printTable, sum } from './figures.ts';
 import { type Item, itemsOf, PRICES, totalOf } from './prices.ts';
 import type { Rig } from './rig.ts';
-import { usageOf } from './usage.ts';
+import { usageOf, weighted } from './usage.ts';
 
 const MINUTES_A_MONTH = 730 * 60;
 const MINUTES: Readonly<Record<string, number>> = { minute: 1, hour: 60, day: 1440 };
@@ -20,10 +20,15 @@ async function scheduledRuns(rig: Rig): Promise<Item[]> {
   for (const rule of template.idsOf('AWS::Events::Rule')) {
     const { ScheduleExpression = '', Targets } = template.properties<RuleProperties>(rule);
     const [, count, unit = ''] = /^rate\((\d+) (minute|hour|day)/.exec(ScheduleExpression) ?? [];
+    if (!count) continue;
     const id = Targets[0]?.Arn.split(':').at(-1) ?? '';
     const usage = await usageOf(rig, () => functions.invoke(id, {}));
+    const name = /^Selector(\w+?)Function/.exec(id)?.[1];
     const runs = MINUTES_A_MONTH / (Number(count) * (MINUTES[unit] ?? Number.NaN));
-    items.push([`${/^Selector(\w+?)Function/.exec(id)?.[1]} runs`, runs, totalOf(itemsOf(usage))]);
+    // The verifier works once an hour, and its other calls find that there is nothing to do.
+    const working = name === 'Verifier' ? MINUTES_A_MONTH / 60 : runs;
+    const idle = await usageOf(rig, () => functions.invoke(id, { source: 'aws.events' }));
+    items.push([`${name} runs`, runs, totalOf(itemsOf(weighted([working / runs, usage], [1 - working / runs, idle])))]);
   }
   return items;
 }

@@ -91,6 +91,9 @@ export class Monitoring extends Construct {
       graph('From request to outcome', percentiles('Latency')),
       graph('Model latency', percentiles('ModelLatency')),
       graph("The sweeper's lag", [recoveryLag, expiryLag]),
+      graph('Days since every entry was checked', [
+        this.metric('OldestCheckDays', { statistic: 'Maximum', ...hourly }),
+      ]),
       graph('Executions', [
         stateMachine.metricStarted(),
         stateMachine.metricFailed(),

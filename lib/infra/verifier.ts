@@ -45,7 +45,8 @@ export class Verifier {
     this.fn = core.createFunction(scope, 'Verifier', 'verifier', {
       description: 'Checks the ledger and the live system, and signs checkpoints',
       files,
-      memorySize: 1024,
+      // The size at which Lambda gives a whole core.
+      memorySize: 1769,
       timeout: Duration.minutes(15),
     });
     this.#key = core.createSigningKey(scope, 'CheckpointKey', `Signs the checkpoints of ${core.service}`);
@@ -79,8 +80,9 @@ export class Verifier {
       'AwsSolutions-IAM5',
       "The verifier reads this stack's functions, its machine's executions, its own bucket, and the settings of roles, policies, queues and APIs, whose names would not fit in a policy.",
     );
+    // A round begins hourly. The calls in between return at once, unless it needs more than one turn.
     new Rule(this.fn, 'Schedule', {
-      schedule: Schedule.rate(Duration.hours(1)),
+      schedule: Schedule.rate(Duration.minutes(15)),
       targets: [new LambdaFunction(this.fn.lambda)],
     });
   }

@@ -72,7 +72,7 @@ export function runSchedules(stack: LocalStack, signal: AbortSignal): Promise<un
     return Targets.map(({ Arn }) =>
       repeat(stack, nameIn(Arn), signal, async () => {
         await sleep(Number(count) * (UNIT_MS[unit] ?? 0), undefined, { signal });
-        await functions.invoke(nameIn(Arn), {});
+        await functions.invoke(nameIn(Arn), { source: 'aws.events' });
       }),
     );
   });

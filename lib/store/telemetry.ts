@@ -17,6 +17,7 @@ export const METRIC_UNITS = {
   ReleaseDaysLeft: 'Count',
   VerifierFailed: 'Count',
   VerifierConcluded: 'Count',
+  OldestCheckDays: 'Count',
 } as const;
 
 export type MetricName = keyof typeof METRIC_UNITS;

@@ -18,6 +18,8 @@ export interface AuditState {
   readonly chain: ChainPosition;
   /** All from this time on has been checked. */
   before: string;
+  /** The slice in which time ran out, and the id of the last of its requests to have been checked. */
+  paused?: Span & { readonly after: string };
   /** Absent once Step Functions has failed to answer. */
   list?: ListPosition;
 }
@@ -40,13 +42,14 @@ export class Audit {
   constructor(
     readonly sources: Sources,
     readonly state: AuditState,
+    readonly hasTime: () => boolean = () => true,
   ) {
     this.#checks = new RowChecks(sources);
     this.#list = state.list && new ExecutionList(sources, state.window, state.list);
   }
 
-  /** Goes on until it has finished, or until `goOn`, which is called after each slice, says no. */
-  async run(goOn: () => boolean | Promise<boolean> = () => true): Promise<void> {
+  /** Goes on until it has finished or has no time, but checks one request at least. */
+  async run(afterSlice?: () => unknown): Promise<void> {
     const { state } = this;
     while (!isFinished(state)) {
       try {
@@ -56,7 +59,8 @@ export class Audit {
         state.before = state.window.from;
       }
       state.list = isFinished(state) ? undefined : this.#list?.position;
-      if (!(await goOn())) return;
+      await afterSlice?.();
+      if (!this.hasTime()) return;
     }
   }
 
@@ -72,6 +76,7 @@ export class Audit {
     if (checkpoint.from < before) {
       const { keys } = await readSlice(sources.ledger, checkpoint, 'all');
       await this.#checkSlice(checkpoint, new Set([...keys, ...Object.keys(checkpoint.entries)]), checkpoint);
+      if (state.paused) return;
       tally(results, 'checkpoints', [pass('checkpoints')]);
     }
     Object.assign(chain, { number: checkpoint.number - 1, expected: checkpoint.previous });
@@ -80,7 +85,10 @@ export class Audit {
   async #checkSlice(span: Span, keys: Iterable<string>, checkpoint?: Checkpoint): Promise<void> {
     const { state, sources } = this;
     const { window, results } = state;
-    const wanted = byRequest(keys);
+    const after = state.paused?.from === span.from && state.paused.to === span.to ? state.paused.after : '';
+    const wanted = new Map(
+      [...byRequest(keys)].filter(([id]) => id > after || !after).sort(([a], [b]) => (a < b ? -1 : 1)),
+    );
     await this.#ask((list) => list.readBackTo(later(span.from, window.from)));
 
     for await (const row of readRows(sources.ledger, wanted)) {
@@ -90,7 +98,13 @@ export class Audit {
       const [first = ''] = row.items.flatMap(({ at }) => (within(window, at?.S ?? '') ? (at?.S ?? []) : [])).sort();
       if (within(span, first) || row.strays.length > 0)
         await this.#checks.check(row, await this.#findExecution(row), results);
+      // Were a slice all or nothing, one that is too slow for a turn would be begun again for ever.
+      if (!this.hasTime()) {
+        state.paused = { from: span.from, to: span.to, after: row.requestId };
+        return;
+      }
     }
+    state.paused = undefined;
     state.before = span.from;
 
     // An execution starts within a day of its request, so these can't belong to one that is still to come.

@@ -7,13 +7,15 @@ import { whyNotAllowed } from './checks/independent.ts';
 import { checkFollowUp, checkOutcome } from './checks/outcomes.ts';
 import { checkReplay } from './checks/replay.ts';
 import type { Execution } from './execution-list.ts';
-import { attempt, fail, type Observation, pass, type Results, tally, unknown } from './report.ts';
+import { attempt, errored, fail, type Observation, pass, type Results, tally, unknown } from './report.ts';
 import { type LedgerRow, readUntilStable } from './rows.ts';
 import type { Sources } from './sources.ts';
 
 export const ROW_CHECKS = ['entries', 'replay', 'independent', 'outcomes', 'effects', 'executions'] as const;
 
 type RowCheck = (typeof ROW_CHECKS)[number];
+
+type Findings = [RowCheck, Observation[]][];
 
 /** A request's execution: absent if it has none, and `unread` if it was not, or could not be, looked for. */
 export type FoundExecution = Execution | undefined | 'unread';
@@ -31,17 +33,23 @@ export class RowChecks {
     return this.#releases.get(id ?? '');
   }
 
+  /** Whatever goes wrong is a finding about this row, and the next is checked all the same. */
   async check(row: LedgerRow, execution: FoundExecution, results: Results): Promise<void> {
-    let found = await this.#run(row, execution);
-    if (found.some(([, findings]) => findings.some(({ status }) => status !== 'pass'))) {
-      found = await this.#run(await readUntilStable(this.sources.ledger, row), execution);
-    }
+    const found = await this.#runUntilSure(row, execution).catch(
+      (error): Findings => ROW_CHECKS.map((check) => [check, [errored(error)]]),
+    );
     const named = (finding: Observation): Observation =>
       finding.status === 'pass' ? finding : { ...finding, text: `${row.requestId}: ${finding.text}` };
     for (const [check, findings] of found) tally(results, check, findings.map(named));
   }
 
-  async #run(row: LedgerRow, execution: FoundExecution): Promise<[RowCheck, Observation[]][]> {
+  async #runUntilSure(row: LedgerRow, execution: FoundExecution): Promise<Findings> {
+    const found = await this.#run(row, execution);
+    const hasPassed = found.every(([, findings]) => findings.every(({ status }) => status === 'pass'));
+    return hasPassed ? found : this.#run(await readUntilStable(this.sources.ledger, row), execution);
+  }
+
+  async #run(row: LedgerRow, execution: FoundExecution): Promise<Findings> {
     const { entries } = row;
     const { releases, deployment } = this.sources;
     this.#revocations ??= releases.store.revocations();

@@ -1,4 +1,4 @@
-import pMap from 'p-map';
+import pMap, { pMapIterable } from 'p-map';
 import { digest } from '../core/digest.ts';
 import { type Entry, type RequestEntries, SLOTS, type Slot } from '../core/entries.ts';
 import { belongsToAction, type Item, keyOf, requestIdOf, toEntry } from '../store/layout.ts';
@@ -23,6 +23,7 @@ export type Wanted = ReadonlyMap<string, readonly string[]>;
 
 const KEYS_A_READ = 100;
 const ROWS_AT_ONCE = 100;
+const MAX_KEY_BYTES = 2048;
 const SHARED_SLOTS = SLOTS.filter((slot) => !belongsToAction(slot));
 
 export const keyOfItem = (item: Item): string => item.pk?.S ?? '';
@@ -37,28 +38,33 @@ export function byRequest(keys: Iterable<string>): Map<string, string[]> {
   return groups;
 }
 
-/** The verifier may read entries and nothing else, and one other key would have a whole read refused. */
-const isEntryKey = (key: string): boolean => SLOTS.some((slot) => key.startsWith(keyOf(slot, '')));
+const ENTRY_KEY = new RegExp(`^(${SLOTS.join('|')})#`);
+
+/** One key that the verifier may not read, or that a damaged record has made too long, would have a whole read refused. */
+const isEntryKey = (key: string): boolean => ENTRY_KEY.test(key) && Buffer.byteLength(key) <= MAX_KEY_BYTES;
 
 export async function readItems(ledger: Ledger, keys: readonly string[]): Promise<Item[]> {
   const batches = inBatches([...new Set(keys)].filter(isEntryKey), KEYS_A_READ);
-  return (await pMap(batches, (batch) => ledger.items(batch), { concurrency: 5 })).flat();
+  return (await pMap(batches, (batch) => ledger.items(batch), { concurrency: 10 })).flat();
 }
 
-/** Reads rows a few at a time, since one can hold hundreds of kilobytes. */
+/** Reads rows a few at a time, since one can hold hundreds of kilobytes. The next few load while these are checked. */
 export async function* readRows(ledger: Ledger, wanted: Wanted): AsyncGenerator<LedgerRow> {
-  for (const batch of inBatches([...wanted], ROWS_AT_ONCE)) {
-    const stored = new Map<string, Item | undefined>();
-    const read = async (keys: string[]): Promise<void> => {
-      const unread = keys.filter((key) => !stored.has(key));
-      for (const key of unread) stored.set(key, undefined);
-      for (const item of await readItems(ledger, unread)) stored.set(keyOfItem(item), item);
-    };
-    await read(batch.flatMap(([id, keys]) => [...SHARED_SLOTS.map((slot) => keyOf(slot, id)), ...keys]));
-    // Only the entries can say which action's slots, and which other request, belong to the row.
-    await read(batch.flatMap(([id]) => Object.values(keysOf(id, stored)).flatMap(Object.values)));
-    for (const [id, keys] of batch) yield rowOf(id, keys, stored);
-  }
+  const batches = inBatches([...wanted], ROWS_AT_ONCE);
+  for await (const rows of pMapIterable(batches, (batch) => readBatch(ledger, batch), { concurrency: 2 })) yield* rows;
+}
+
+async function readBatch(ledger: Ledger, batch: readonly [string, readonly string[]][]): Promise<LedgerRow[]> {
+  const stored = new Map<string, Item | undefined>();
+  const read = async (keys: string[]): Promise<void> => {
+    const unread = keys.filter((key) => !stored.has(key));
+    for (const key of unread) stored.set(key, undefined);
+    for (const item of await readItems(ledger, unread)) stored.set(keyOfItem(item), item);
+  };
+  await read(batch.flatMap(([id, keys]) => [...SHARED_SLOTS.map((slot) => keyOf(slot, id)), ...keys]));
+  // Only the entries can say which action's slots, and which other request, belong to the row.
+  await read(batch.flatMap(([id]) => Object.values(keysOf(id, stored)).flatMap(Object.values)));
+  return batch.map(([id, keys]) => rowOf(id, keys, stored));
 }
 
 /** A read of many keys is no snapshot, so a request in flight can look inconsistent. Two equal reads are one. */
@@ -73,9 +79,13 @@ export async function readUntilStable(ledger: Ledger, row: LedgerRow): Promise<L
 type Stored = ReadonlyMap<string, Item | undefined>;
 type Keys = Partial<Record<Slot, string>>;
 
+/** An item is asked for several times, and opening it costs a hash. */
+const opened = new WeakMap<Item, Entry<Slot>>();
+
 function entryIn<S extends Slot>(item: Item | undefined): Entry<S> | undefined {
   try {
-    return item && toEntry<S>(item);
+    if (item && !opened.has(item)) opened.set(item, toEntry(item));
+    return item && (opened.get(item) as Entry<S>);
   } catch {
     return undefined;
   }

@@ -7,7 +7,19 @@ import type { Sources } from './sources.ts';
 import { checkSystem } from './system.ts';
 import { ALL_TIME, type Span, timeAt } from './timeline.ts';
 
-const WHOLE_LEDGER_EVERY_MS = 24 * 3_600_000;
+const MINUTE_MS = 60_000;
+
+/** A little under an hour, so that a schedule's drift never skips one. */
+const ROUND_EVERY_MS = 55 * MINUTE_MS;
+const WHOLE_LEDGER_EVERY_MS = 24 * 60 * MINUTE_MS;
+
+/** What a round spends on old entries, however many there are. */
+export const WHOLE_LEDGER_MS_A_ROUND = 4 * MINUTE_MS;
+
+/** How long an audit that ended in an error is covered again by the next ones. */
+const RETRY_FOR_MS = 180 * MINUTE_MS;
+
+const SAVE_EVERY_MS = 30_000;
 
 /** Where each audit stands, for the next invocation. */
 const PROGRESS = 'progress.json';
@@ -16,6 +28,8 @@ interface Progress {
   /** Of what has been written since the audit before it began. */
   recent?: AuditState;
   whole?: AuditState;
+  /** When the latest audit of the whole ledger that got to its end began. */
+  allCheckedSince?: string;
 }
 
 export interface AuditReport {
@@ -23,6 +37,8 @@ export interface AuditReport {
   readonly startedAt: string;
   /** If false, the checks cover only part of the window so far, and the next run goes on. */
   readonly finished: boolean;
+  /** All from this time on has been checked. */
+  readonly checkedBackTo: string;
   readonly checks: Results;
 }
 
@@ -33,11 +49,20 @@ export interface ScheduledReport {
   readonly checkpoint?: { readonly number: number; readonly digest: string };
   readonly system: Results;
   readonly recent?: AuditReport;
-  /** Once it has passed, it stands until the next day's. */
+  /** It goes on a little in each round. Once it has passed, it stands until the next day's. */
   readonly whole?: AuditReport;
+  /** No entry has gone unchecked for longer. Until the whole ledger has been audited once, it counts from the start of that. */
+  readonly oldestCheckDays?: number;
 }
 
-/** One turn of the verifier: sign what is new, check the live system, audit what is new, and daily the whole ledger. */
+/** Whether a round is due, or the last one needs another turn. */
+export async function hasWork({ vault }: Sources): Promise<boolean> {
+  // A turn reports whatever keeps it from reading this.
+  const { recent } = (await vault.get<Progress>(PROGRESS).catch(() => undefined)) ?? {};
+  return !recent || !isFinished(recent) || Date.now() - Date.parse(recent.startedAt) >= ROUND_EVERY_MS;
+}
+
+/** One turn of the verifier: check the live system, sign and audit what is new, and go on with the whole ledger. */
 export async function runScheduled(sources: Sources, hasTime: () => boolean): Promise<ScheduledReport> {
   const { vault, deployment } = sources;
   const system = await checkSystem(sources);
@@ -45,34 +70,63 @@ export async function runScheduled(sources: Sources, hasTime: () => boolean): Pr
   const latest = await seal(sources, hasTime).catch(noted);
   const progress = (await vault.get<Progress>(PROGRESS).catch(noted)) ?? {};
 
-  const advance = async (name: keyof Progress, window: Span | undefined): Promise<void> => {
+  const advance = async (name: 'recent' | 'whole', window: Span | undefined, forMs: number): Promise<void> => {
     const last = progress[name];
     if (!hasTime()) return;
     const state = last && !isFinished(last) ? last : window && (await startAudit(sources, window));
     if (!state) return;
     progress[name] = state;
-    // Stored after each slice, so that even a timeout loses no more than one.
-    await new Audit(sources, state).run(() => vault.put(PROGRESS, progress).then(hasTime));
+    const deadline = Date.now() + forMs;
+    let savedAt = Date.now();
+    const save = (): Promise<void> => {
+      savedAt = Date.now();
+      return vault.put(PROGRESS, progress);
+    };
+    // Saved on the way too, so that even a timeout loses little.
+    const audit = new Audit(sources, state, () => hasTime() && Date.now() < deadline);
+    await audit.run(() => Date.now() - savedAt >= SAVE_EVERY_MS && save());
+    if (name === 'whole' && isFinished(state) && statusOf(state) !== 'error')
+      progress.allCheckedSince = state.startedAt;
+    await save();
   };
   const { recent, whole } = progress;
-  // An entry stamped just before the last audit may have reached the index only after it.
-  const from = timeAt((recent ? Date.parse(recent.startedAt) : Date.now()) - deployment.settleSeconds * 1000);
-  await advance('recent', { ...ALL_TIME, from });
-  const isDue = !whole || Date.now() - Date.parse(whole.startedAt) >= WHOLE_LEDGER_EVERY_MS;
+  await advance('recent', windowAfter(recent, deployment.settleSeconds * 1000), Number.POSITIVE_INFINITY);
   // One that did not pass is made again at once, so that its alarm ends with its cause.
-  await advance('whole', isDue || worstOf(Object.values(whole.results)) !== 'pass' ? ALL_TIME : undefined);
+  const isDue =
+    !whole || Date.now() - Date.parse(whole.startedAt) >= WHOLE_LEDGER_EVERY_MS || statusOf(whole) !== 'pass';
+  progress.allCheckedSince ??= whole?.startedAt;
+  await advance('whole', isDue ? ALL_TIME : undefined, WHOLE_LEDGER_MS_A_ROUND);
 
   const isBehind = !progress.recent || !isFinished(progress.recent);
   const results = [system, progress.recent?.results, progress.whole?.results].flatMap((it) => Object.values(it ?? {}));
+  const checkedSince = progress.allCheckedSince ?? progress.whole?.startedAt;
   return {
     status: worstOf([...results, { status: isBehind ? 'insufficient_data' : 'pass' }]),
     checkpoint: latest && { number: latest.number, digest: digest(latest) },
     system,
     recent: progress.recent && reportOf(progress.recent),
     whole: progress.whole && reportOf(progress.whole),
+    oldestCheckDays: checkedSince ? (Date.now() - Date.parse(checkedSince)) / (24 * 60 * MINUTE_MS) : undefined,
   };
 }
 
+const statusOf = ({ results }: AuditState): CheckStatus => worstOf(Object.values(results));
+
+/** What is new since an audit. The whole ledger's may be months from getting to it, so an outage is made up for here. */
+function windowAfter(last: AuditState | undefined, settleMs: number): Span {
+  // An entry stamped just before the last audit may have reached the index only after it.
+  const fromMs = (last ? Date.parse(last.startedAt) : Date.now()) - settleMs;
+  const retryFromMs =
+    last && statusOf(last) === 'error' ? Math.max(Date.parse(last.window.from), Date.now() - RETRY_FOR_MS) : fromMs;
+  return { ...ALL_TIME, from: timeAt(Math.min(fromMs, retryFromMs)) };
+}
+
 function reportOf(state: AuditState): AuditReport {
-  return { window: state.window, startedAt: state.startedAt, finished: isFinished(state), checks: state.results };
+  return {
+    window: state.window,
+    startedAt: state.startedAt,
+    finished: isFinished(state),
+    checkedBackTo: state.before,
+    checks: state.results,
+  };
 }

@@ -18,10 +18,7 @@ export async function verify(
 ): Promise<VerifyReport> {
   const system = await checkSystem(sources);
   const state = await startAudit(sources, window);
-  await new Audit(sources, state).run(() => {
-    onProgress?.(state.before);
-    return true;
-  });
+  await new Audit(sources, state).run(() => onProgress?.(state.before));
   const checks = { ...system, ...state.results };
   return { status: worstOf(Object.values(checks)), checks };
 }
