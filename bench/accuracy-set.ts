@@ -4,9 +4,9 @@ import * as z from 'zod';
 import type { Action } from '../lib/catalog/action.ts';
 import { buildManifest } from '../lib/catalog/build-manifest.ts';
 import { type Param, quoted } from '../lib/catalog/params.ts';
-import { readRows } from '../lib/cli/rows.ts';
 import { NO_ACTION } from '../lib/core/manifest.ts';
 import type { Case, MeasuredCatalog } from '../lib/eval/case.ts';
+import { readRows } from '../lib/rows.ts';
 import { UsageError } from '../lib/usage-error.ts';
 
 const ROLE = 'user';

@@ -8,6 +8,7 @@ import { DEFAULT_TODAY } from '../eval/evaluate.ts';
 import { reportPage } from '../eval/page.ts';
 import type { EvalReport } from '../eval/report.ts';
 import { percent } from '../eval/summary.ts';
+import { readRows } from '../rows.ts';
 import { UsageError } from '../usage-error.ts';
 import { type MeasureOptions, measure } from './eval-measure.ts';
 import { printReport } from './eval-text.ts';
@@ -22,7 +23,6 @@ import {
   parsePrice,
   parseShare,
 } from './options.ts';
-import { readRows } from './rows.ts';
 import { plain, printJson, warn } from './terminal.ts';
 
 const MAX_MISTAKES_SHOWN = 20;

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { type Asker, LocalStack, type Run } from '../local/stack.ts';
 import { type Assembly, synthesize } from '../local/synthesize.ts';
+import { type FileRecord, readRows } from '../rows.ts';
 import { UsageError } from '../usage-error.ts';
 import { type ChosenModel, chooseModel, explainingFailures, type ModelOptions } from './models.ts';
 import { catalogOption, example, jsonOption, modelOption, modelUrlOption } from './options.ts';
-import { type FileRecord, readRows } from './rows.ts';
 import { describeRun } from './run-report.ts';
 import { plain, print, printJson, showProblems, startProgress, warn, warnOfUnknownRoles } from './terminal.ts';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { readRows } from '../../lib/cli/rows.ts';
+import { readRows } from '../../lib/rows.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'rows-'));
 afterAll(() => rmSync(dir, { recursive: true }));

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
-import { readText } from '../read-text.ts';
-import { UsageError } from '../usage-error.ts';
+import { readText } from './read-text.ts';
+import { UsageError } from './usage-error.ts';
 
 const MAX_LINES = 1_000_000;
 const SEPARATORS = [',', ';', '\t', '|'];
