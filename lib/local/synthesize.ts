@@ -66,6 +66,13 @@ function stamps(paths: readonly string[]): unknown[] {
   });
 }
 
+/** The environment variables that a catalog's code names, with their values, since `resources.ts` may depend on one. */
+function variablesOf(catalog: string): [string, string | undefined][] {
+  const sources = filesUnder(catalog).filter((file) => /\.[cm]?[jt]s$/.test(file));
+  const names = sources.flatMap((file) => readFileSync(file, 'utf8').match(/(?<=process\.env\.)\w+/g) ?? []);
+  return names.map((name) => [name, process.env[name]]);
+}
+
 /** The parts of this package that can end up in a template or a bundle. */
 function ownSources(): string[] {
   const parts = readdirSync(ownFile('lib')).filter((name) => !['cli', 'eval', 'local'].includes(name));
@@ -92,7 +99,8 @@ export async function synthesize(given: LocalProps, onStart?: () => void, signal
   const home = dirname(pointer);
   // Taken before the synthesis, so that an edit made during it is noticed next time.
   const sources = stamps([props.catalog, 'package-lock.json', ...ownSources()]);
-  const fingerprintWith = (loaded: readonly string[]): string => digest([process.version, sources, stamps(loaded)]);
+  const fingerprintWith = (loaded: readonly string[]): string =>
+    digest([process.version, sources, variablesOf(props.catalog), stamps(loaded)]);
 
   if (cached && cached.fingerprint === fingerprintWith(cached.loaded) && existsSync(cached.assembly.dir))
     return cached.assembly;
