@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import pMap from 'p-map';
-import { findRequests, forget } from '../store/personal.ts';
+import { eraseSubject } from '../store/personal.ts';
 import { UsageError } from '../usage-error.ts';
 import { example } from './options.ts';
 import { type Target, type TargetOptions, withTarget, withTargetOptions } from './target.ts';
@@ -22,20 +21,7 @@ export function register(program: Command): void {
 }
 
 async function erase({ ledger }: Target, { subject, json }: Options): Promise<void> {
-  const erased: string[] = [];
-  const left: { requestId: string; cause: string }[] = [];
-  const eraseOne = async (requestId: string): Promise<void> => {
-    const entries = await ledger.readAll({ requestId });
-    // Its steps still need the content, and would add more.
-    if (!entries.delivered) throw new Error('It has not ended yet.');
-    await forget(ledger, requestId, entries, 'erased');
-    erased.push(requestId);
-  };
-  await pMap(
-    findRequests(ledger, 'bySubject', subject),
-    (requestId) => eraseOne(requestId).catch(({ message: cause }: Error) => left.push({ requestId, cause })),
-    { concurrency: 8 },
-  );
+  const { erased, left } = await eraseSubject(ledger, subject);
 
   if (left.length > 0) process.exitCode = 1;
   if (json) return printJson({ erased: erased.sort(), left });

@@ -69,7 +69,13 @@ export class Machine {
     const { manifest, options, ledger } = this.core;
     const catalog = { name: manifest.name, version: manifest.version };
     fn.set('intake', { catalog, source, shadow: options.shadow, requestsPerMinute });
-    ledger.grant(fn, { put: ['request'], update: [{ kinds: ['rate'], attributes: ['ids', TTL_ATTRIBUTE] }] });
+    // A webhook's reader runs a catalog's own code, and takes no follow-ups.
+    const takesFollowUps = !source.startsWith('webhook:');
+    ledger.grant(fn, {
+      read: takesFollowUps ? ['rate', 'erasure'] : ['rate'],
+      put: ['request'],
+      update: [{ kinds: takesFollowUps ? ['rate', 'followed'] : ['rate'], attributes: ['ids', TTL_ATTRIBUTE] }],
+    });
     this.grantStart(fn);
   }
 }

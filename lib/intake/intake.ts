@@ -4,11 +4,10 @@ import { type CatalogLocales, type Localized, localize, type Preference } from '
 import type { Outcome } from '../core/outcome.ts';
 import { CHANNELS, type Request, refusalOfText } from '../core/request.ts';
 import type { Executions } from '../store/executions.ts';
-import { keyOf } from '../store/layout.ts';
-import type { Ledger } from '../store/ledger.ts';
-import { personalKeys } from '../store/personal.ts';
+import { mayCopyFrom, personalKeys } from '../store/personal.ts';
 import { firstVisit } from '../store/schedule.ts';
 import type { Basics } from '../store/services.ts';
+import { Minute, whoIs } from './rate.ts';
 
 /** With the longest text, this still fits one ledger entry. */
 export const MAX_FACTS_BYTES = 100_000;
@@ -17,6 +16,8 @@ export const API_SOURCE = 'api';
 
 /** Code points that are no characters. SQS and Bedrock refuse them, so a handler could not pass such text on. */
 export const NOT_CHARACTERS = /[\ufffe\uffff\p{Surrogate}]/gu;
+
+export { secondsUntilNextMinute } from './rate.ts';
 
 export interface IntakeSettings {
   readonly catalog: Outcome['catalog'];
@@ -33,12 +34,17 @@ export type Submission = Omit<Request, 'receivedAt' | 'refusal' | keyof Localize
   readonly preferences?: readonly Preference[];
   /** A second submission from this caller with this key is the same request. */
   readonly key: string;
+  /** When it was queued, in milliseconds. It counts against that minute, so a backlog is no burst. */
+  readonly sentAt?: number;
 };
 
 export interface Receipt {
   readonly requestId: string;
-  /** `conflict`: the key was used for something else. `limited`: nothing was stored, so it can be sent again. */
-  readonly as: 'new' | 'duplicate' | 'conflict' | 'limited';
+  /**
+   * `conflict`: the key was used for something else. `limited`: nothing was stored, so it can be sent again. `erased`:
+   * the request that had this key, or that this one follows up, has lost its content, and nothing was stored.
+   */
+  readonly as: 'new' | 'duplicate' | 'conflict' | 'limited' | 'erased';
   /** How a new request stands, which saves reading it back. */
   readonly outcome?: Outcome;
 }
@@ -51,18 +57,22 @@ export interface IntakeServices extends Basics {
 /** The one way in: store the request, then start the execution named after it. Repeating it is always safe. */
 export async function accept(
   { ledger, executions, intake }: IntakeServices,
-  { key, preferences, ...submission }: Submission,
+  { key, preferences, sentAt, ...submission }: Submission,
 ): Promise<Receipt> {
   const { catalog, source, shadow, requestsPerMinute } = intake;
   const { text, caller, channel, facts, followUp } = submission;
-  const who = { source, issuer: caller.issuer, subject: caller.subject };
+  const who = whoIs(source, caller);
   const requestId = digest({ catalog: catalog.name, ...who, key, followsUp: followUp?.of }).slice(0, 32);
 
-  const overLimit = requestsPerMinute && !(await admit(ledger, digest(who), requestId, requestsPerMinute));
-  // Where nobody would try again, the refusal is recorded and delivered.
-  if (overLimit && CHANNELS[channel].senderRetries && !(await ledger.read({ requestId }, ['request'])).request) {
+  const minute = requestsPerMinute ? new Minute(ledger, who, requestsPerMinute, sentAt) : undefined;
+  const overLimit = minute && !(await minute.admit(requestId));
+  // A follow-up keeps its request's channel, whichever way it came. Where nobody would try again, the refusal is
+  // recorded and delivered.
+  const senderRetries = source === API_SOURCE || CHANNELS[channel].senderRetries;
+  if (overLimit && senderRetries && !(await ledger.read({ requestId }, ['request'])).request) {
     return { requestId, as: 'limited' };
   }
+  if (followUp && !(await mayCopyFrom(ledger, followUp.of, requestId))) return { requestId, as: 'erased' };
 
   const unfit = Buffer.byteLength(JSON.stringify(facts)) > MAX_FACTS_BYTES ? 'too_large' : refusalOfText(text);
   const fingerprint = digest({ text, supplied: followUp?.supplied });
@@ -78,18 +88,13 @@ export async function accept(
   const indexed = { ...firstVisit(requestId, ledger.now()), ...personalKeys(request) };
   const content = { ...request, fingerprint };
   const { won, entry } = await ledger.append({ requestId }, 'request', { record, content }, indexed);
-  if (entry.content && entry.content.fingerprint !== fingerprint) return { requestId, as: 'conflict' };
+  if (!won && !overLimit) await minute?.discountRepeat(requestId, entry.at);
+  // It may be a repeat, which must not run again.
+  if (!entry.content) return { requestId, as: 'erased' };
+  if (entry.content.fingerprint !== fingerprint) return { requestId, as: 'conflict' };
 
   // A repeat starts it too, since the first may have crashed just here. An old name could start a second run.
   if (ledger.now() - Date.parse(entry.at) < START_WITHIN_MS) await executions.start(requestId);
   if (!won) return { requestId, as: 'duplicate' };
   return { requestId, as: 'new', outcome: currentOutcome(requestId, { request: entry }) };
-}
-
-export const secondsUntilNextMinute = (now: number): number => 60 - (Math.floor(now / 1000) % 60);
-
-/** Counts a request against its caller's minute. The count is a set of ids, so a repeat costs the caller nothing. */
-function admit(ledger: Ledger, callerKey: string, requestId: string, limit: number): Promise<boolean> {
-  const minute = Math.floor(ledger.now() / 60_000);
-  return ledger.addToSet(keyOf('rate', `${callerKey}#${minute}`), requestId.slice(0, 16), limit, (minute + 2) * 60);
 }

@@ -7,7 +7,8 @@ import { type Bindings, boundValue } from '../core/release.ts';
 import type { Log } from '../store/telemetry.ts';
 import { handleBatch } from './batch.ts';
 import { jsonReply, Problem, type Reply } from './http/problem.ts';
-import { accept, type IntakeServices, secondsUntilNextMinute } from './intake.ts';
+import { accept, type IntakeServices } from './intake.ts';
+import { secondsUntilNextMinute } from './rate.ts';
 
 /** What both halves of a webhook are given. */
 export interface WebhookServices {

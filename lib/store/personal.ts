@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pMap from 'p-map';
 import { sha256 } from '../core/digest.ts';
 import { type RequestEntries, SLOTS, type Slots } from '../core/entries.ts';
 import type { Request } from '../core/request.ts';
 import type { Item } from './layout.ts';
-import { keyOf, PERSONAL_ATTRIBUTES, requestIdOf } from './layout.ts';
+import { keyOf, PERSONAL_ATTRIBUTES, requestIdOf, TTL_ATTRIBUTE } from './layout.ts';
 import type { Ledger } from './ledger.ts';
 import { UNLISTED } from './schedule.ts';
 
@@ -34,4 +36,59 @@ export async function forget(
     const unlisted = slot === 'request' && UNLISTED;
     await ledger.update(keyOf(slot, requestId, entries.decision?.record?.action), { ...removed, ...unlisted });
   }
+}
+
+/** Longer than the function that stores a follow-up may run, and than the indexes take to list it. */
+const STORED_WITHIN_SECONDS = 40;
+const MARK_KEPT_SECONDS = 86_400;
+const MAX_FOLLOW_UPS = 100;
+
+/**
+ * Asks before a follow-up copies its request's text. This leaves a mark and then looks for an erasure, while erasing
+ * does the reverse, so at least one of the two sees the other.
+ */
+export async function mayCopyFrom(ledger: Ledger, requestId: string, followUpId: string): Promise<boolean> {
+  const expiry = Math.ceil(ledger.now() / 1000) + MARK_KEPT_SECONDS;
+  const isMarked = await ledger.addToSet(keyOf('followed', requestId), followUpId, MAX_FOLLOW_UPS, expiry);
+  return isMarked && !(await ledger.read({ requestId }, ['erasure'])).erasure;
+}
+
+/** The follow-ups that have copied from a request. It waits for any that is being stored right now. */
+async function followUpsOf(ledger: Ledger, requestId: string): Promise<string[]> {
+  const [mark] = await ledger.items([keyOf('followed', requestId)]);
+  const ids = mark?.ids?.SS ?? [];
+  const markedAt = Number(mark?.[TTL_ATTRIBUTE]?.N) - MARK_KEPT_SECONDS;
+  const isComing = async (): Promise<boolean> =>
+    ledger.now() / 1000 < markedAt + STORED_WITHIN_SECONDS &&
+    (await ledger.items(ids.map((id) => keyOf('request', id)))).length < ids.length;
+  while (await isComing()) await sleep(200);
+  return ids;
+}
+
+export interface Erased {
+  readonly erased: string[];
+  readonly left: { readonly requestId: string; readonly cause: string }[];
+}
+
+/** Removes the content of each of a person's requests that has ended. */
+export async function eraseSubject(ledger: Ledger, subject: string): Promise<Erased> {
+  const { erased, left }: Erased = { erased: [], left: [] };
+  const seen = new Set<string>();
+  async function erase(requestId: string): Promise<void> {
+    if (seen.has(requestId)) return;
+    seen.add(requestId);
+    try {
+      const entries = await ledger.readAll({ requestId });
+      if (!entries.request?.content) return;
+      // Its steps still need the content, and would add more.
+      if (!entries.delivered) throw new Error('It has not ended yet.');
+      await forget(ledger, requestId, entries, 'erased');
+      await pMap(await followUpsOf(ledger, requestId), erase);
+      erased.push(requestId);
+    } catch (error) {
+      left.push({ requestId, cause: (error as Error).message });
+    }
+  }
+  await pMap(findRequests(ledger, 'bySubject', subject), erase, { concurrency: 8 });
+  return { erased, left };
 }

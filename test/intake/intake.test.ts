@@ -31,7 +31,10 @@ beforeEach(() => {
 });
 afterEach(() => vi.useRealTimers());
 
-function accept(key, { text = 'Hello', subject = expect.getState().currentTestName, facts = {}, ...settings } = {}) {
+function accept(
+  key,
+  { text = 'Hello', subject = expect.getState().currentTestName, facts = {}, more, ...settings } = {},
+) {
   const intake = {
     catalog: { name: 'support', version: '1.0.0' },
     source: 'api',
@@ -42,7 +45,7 @@ function accept(key, { text = 'Hello', subject = expect.getState().currentTestNa
   const caller = { issuer: 'id', subject, roles: ['customer'], claims: {}, verified: true };
   return acceptSubmission(
     { ledger, executions, intake },
-    { key, text, caller, channel: intake.source.split(':')[0], facts },
+    { key, text, caller, channel: intake.source.split(':')[0], facts, ...more },
   );
 }
 const starts = () => sfn.commandCalls(StartExecutionCommand).map(({ args }) => args[0].input);
@@ -112,6 +115,22 @@ describe("a caller's limit", () => {
     const receipts = [];
     for (const key of 'abcd') receipts.push(await accept(key, { ...limit, source: 'webhook:W' }));
     expect([receipts[3].as, await stored(receipts[3])]).toEqual(['limited', undefined]);
+  });
+
+  it('is not used up by repeats from an earlier minute', async () => {
+    for (const key of 'abc') await accept(key, limit);
+    vi.advanceTimersByTime(60_000);
+    const receipts = [];
+    for (const key of 'abcabcdefg') receipts.push((await accept(key, limit)).as);
+    expect(receipts).toEqual([...Array(6).fill('duplicate'), 'new', 'new', 'new', 'limited']);
+  });
+
+  it('lets a follow-up to a ticket be sent again, if it came through the API', async () => {
+    for (const key of 'abc') await accept(key, limit);
+    const more = { channel: 'queue', followUp: { of: 'a'.repeat(32), action: 'act', kept: {}, supplied: { n: 1 } } };
+    expect((await accept('d', { ...limit, more })).as).toBe('limited');
+    vi.advanceTimersByTime(60_000);
+    expect(await stored(await accept('d', { ...limit, more }))).not.toHaveProperty('refusal');
   });
 
   it('gives a ticket a recorded refusal', async () => {

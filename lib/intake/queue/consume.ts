@@ -22,7 +22,7 @@ export function takeTickets(services: TicketServices, event: SQSEvent): Promise<
   });
 }
 
-async function take(services: TicketServices, { body, messageId }: SQSRecord): Promise<void> {
+async function take(services: TicketServices, { body, messageId, attributes }: SQSRecord): Promise<void> {
   const { log, intake, queueSource: source } = services;
   const ticket = readTicket(body, source);
   if (!ticket) return log.info('the filter dropped a message', { messageId });
@@ -44,6 +44,7 @@ async function take(services: TicketServices, { body, messageId }: SQSRecord): P
     facts: {},
     ticketId,
     preferences: [ticket],
+    sentAt: Number(attributes.SentTimestamp) || undefined,
   });
   if (receipt.as === 'conflict') {
     throw new UnreadableTicket(

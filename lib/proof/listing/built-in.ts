@@ -18,7 +18,7 @@ export interface Permission {
 /** The ledger's keys that the catalog's code is given. `ACTION` stands for an action's own id. */
 const LEDGER_KEYS = {
   action: { read: ['request#*', 'decision#*', 'approval#*', 'delivered#*', '*#ACTION#*'], write: ['*#ACTION#*'] },
-  intake: { read: ['request#*'], write: ['request#*', 'rate#*'] },
+  intake: { read: ['request#*', 'rate#*'], write: ['request#*', 'rate#*'] },
 } as const;
 
 /** What the steps need of things that are no part of the selector. */

@@ -1,0 +1,55 @@
+import { digest } from '../core/digest.ts';
+import type { Caller } from '../core/request.ts';
+import { keyOf } from '../store/layout.ts';
+import type { Ledger } from '../store/ledger.ts';
+
+const MINUTE_MS = 60_000;
+
+/** A backlog's tickets count in the minutes in which they were written, and those of one minute may be read far apart. */
+const KEEP_SECONDS = 3600;
+
+/** Keeps both sets small, since each write is billed by their size. */
+const MAX_REPEATS = 1000;
+
+export const secondsUntilNextMinute = (now: number): number => 60 - (Math.floor(now / 1000) % 60);
+
+/** Names a caller of one API or queue. */
+export const whoIs = (source: string, { issuer, subject }: Caller): object => ({ source, issuer, subject });
+
+/** One caller's count for one minute. It is a set of ids, so a repeat within the minute costs the caller nothing. */
+export class Minute {
+  readonly #key: string;
+  readonly #repeatsKey: string;
+  readonly #startMs: number;
+
+  constructor(
+    readonly ledger: Ledger,
+    who: object,
+    readonly limit: number,
+    atMs: number = ledger.now(),
+  ) {
+    const minute = Math.floor(atMs / MINUTE_MS);
+    this.#startMs = minute * MINUTE_MS;
+    this.#key = keyOf('rate', `${digest(who)}#${minute}`);
+    this.#repeatsKey = `${this.#key}#repeats`;
+  }
+
+  /** False if the minute is used up. */
+  async admit(id: string): Promise<boolean> {
+    if (await this.#add(this.#key, id, this.limit)) return true;
+    const repeats = (await this.ledger.items([this.#repeatsKey]))[0]?.ids?.SS?.length;
+    return repeats !== undefined && this.#add(this.#key, id, this.limit + repeats);
+  }
+
+  /**
+   * Gives back the place of a request that turned out to have come in an earlier minute. Looking for it first would
+   * cost every new request a round trip.
+   */
+  async discountRepeat(id: string, firstCameAt: string): Promise<void> {
+    if (Date.parse(firstCameAt) < this.#startMs) await this.#add(this.#repeatsKey, id, MAX_REPEATS);
+  }
+
+  #add(key: string, id: string, limit: number): Promise<boolean> {
+    return this.ledger.addToSet(key, id.slice(0, 16), limit, Math.ceil(this.ledger.now() / 1000) + KEEP_SECONDS);
+  }
+}
