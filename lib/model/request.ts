@@ -23,9 +23,21 @@ function tool(name: string, about: string, examples: readonly string[], properti
   return { toolSpec: { name, description: description.join('\n'), inputSchema } };
 }
 
+/** Models know these by name, and their patterns are long. */
+const KNOWN_FORMATS = ['email', 'uuid', 'uri', 'date-time', 'time'];
+
+/** Says a pattern in words too, since not every model or server shows the model that keyword. */
+function withPatternShown(schema: ValueSchema): ValueSchema {
+  const { pattern, format = '' } = schema.items ?? schema;
+  if (!pattern || KNOWN_FORMATS.includes(format)) return schema;
+  return { ...schema, description: `${schema.description ?? ''} Pattern: ${pattern}`.trim() };
+}
+
 function toolsFor(manifest: Manifest, roles: readonly string[]): Tool[] {
   const actions = permittedActions(manifest, roles).map(([id, action]) => {
-    const properties = Object.fromEntries(proposedParams(action).map(({ name, schema }) => [name, schema]));
+    const properties = Object.fromEntries(
+      proposedParams(action).map(({ name, schema }) => [name, withPatternShown(schema)]),
+    );
     return tool(id, action.description, action.examples, properties);
   });
   const reason: ValueSchema = { type: 'string', enum: REASONS.no_action };
@@ -43,8 +55,13 @@ function clockOf(manifest: Manifest, request: Request): string {
 }
 
 /** The one Converse request. All of it but the date and the text is the same for every caller with these roles. */
-export function converseRequest(modelId: string, manifest: Manifest, request: Request): ConverseCommandInput {
-  const family = familyOf(modelId);
+export function converseRequest(
+  modelId: string,
+  manifest: Manifest,
+  request: Request,
+  modelFamily: string = modelId,
+): ConverseCommandInput {
+  const family = familyOf(modelFamily);
   return {
     modelId,
     system: [

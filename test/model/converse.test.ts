@@ -68,7 +68,12 @@ describe('the request', () => {
             reason: { type: 'string', enum: ['out_of_scope', 'several_requests', 'unclear'] },
           }),
           tool('look', 'Looks.\nExamples:\n- where is it', {
-            orderId: { type: 'string', pattern: '^ORD-\\d{5,6}$', maxLength: 10 },
+            orderId: {
+              type: 'string',
+              pattern: '^ORD-\\d{5,6}$',
+              maxLength: 10,
+              description: 'Pattern: ^ORD-\\d{5,6}$',
+            },
           }),
         ],
       },
@@ -110,6 +115,14 @@ describe('the request', () => {
     expect(inferenceConfig.maxTokens).toBe(1024);
     // Nova refuses a cache point among the tools.
     expect(toolConfig.tools.flatMap(Object.keys)).toEqual(['toolSpec', 'toolSpec']);
+  });
+
+  it('is shaped by the family that is named for a profile, and sent to the profile', () => {
+    const modelId = 'arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/abc123';
+    expect(converseRequest(modelId, shop, requestOf(), 'claude-haiku-5-5')).toEqual({
+      ...converseRequest(DEFAULT_MODEL_ID, shop, requestOf()),
+      modelId,
+    });
   });
 
   it('is the same up to the cache point for every caller with the same roles', async () => {
