@@ -6,7 +6,7 @@ import { connectBasics, connectExecutions, connectQueues } from '../lib/store/se
 
 /** Makes the handler of a webhook's queue. */
 export function wrap(webhook: Webhook, role: string): Handler {
-  const { eventsQueue } = settings;
+  const { eventsQueue, deadLetterQueue } = settings;
   const services = { ...connectBasics(settings), executions: connectExecutions(settings), sqs: connectQueues() };
   return takeEvents.bind(null, {
     ...services,
@@ -15,5 +15,6 @@ export function wrap(webhook: Webhook, role: string): Handler {
     bindings: readBindings(),
     intake: readIntake(),
     eventsQueue,
+    deadLetterQueue,
   });
 }

@@ -26,6 +26,7 @@ export interface Settings
   readonly catalogVersion: string;
   readonly modelId: string;
   readonly eventsQueue: string;
+  readonly deadLetterQueue: string;
   readonly approvalsTopic: string;
   readonly deployment: Deployment;
   readonly intake: IntakeSettings;
@@ -52,6 +53,7 @@ export const VARIABLES: { readonly [Name in keyof Settings]: Variable<Settings[N
   catalogVersion: { name: 'CATALOG_VERSION' },
   modelId: { name: 'MODEL_ID' },
   eventsQueue: { name: 'EVENTS_QUEUE' },
+  deadLetterQueue: { name: 'DEAD_LETTER_QUEUE' },
   approvalsTopic: { name: 'APPROVALS_TOPIC' },
   deployment: { name: 'DEPLOYMENT', json: true },
   intake: { name: 'INTAKE', json: true },

@@ -14,7 +14,7 @@ export interface WebhookRequest {
   /** A second request with this key and subject is dropped. */
   readonly key: string;
   readonly text: string;
-  /** Who the sender says is asking. It counts as verified. */
+  /** Who the sender says is asking. It counts as verified, and binds as the API's subject of that name would. */
   readonly subject: string;
   /** Values of the catalog's facts. They count as verified too, so take none from what a requester writes. */
   readonly facts: Readonly<Record<string, unknown>>;
@@ -35,7 +35,7 @@ export function defineWebhook<Event>(webhook: Webhook<Event>): Webhook<Event> {
   return webhook;
 }
 
-/** Throw this from `toRequest` to say when the event should come again, as when a rate limit ends. */
+/** Throw this from `toRequest` to say when the event should come again, as when a rate limit ends. It uses up no try. */
 export class RetryLater extends Error {
   override readonly name: string = 'RetryLater';
 

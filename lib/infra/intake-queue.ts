@@ -31,7 +31,7 @@ export class IntakeQueue extends Construct {
   readonly queue: IQueue;
   readonly deadLetterQueue: Queue;
 
-  constructor(core: Core, id: string, props: IntakeQueueProps) {
+  constructor(core: Core, id: string, props: IntakeQueueProps, maxReceiveCount = 5) {
     super(core.scope, id);
     // CloudFormation refuses `FifoQueue: false`.
     const fifo = (props.queue?.fifo ?? props.fifo) || undefined;
@@ -44,7 +44,7 @@ export class IntakeQueue extends Construct {
         visibilityTimeout: Duration.seconds(6 * INTAKE_TIMEOUT.toSeconds()),
         // A dead letter keeps its age, so this is shorter than the dead-letter queue's 14 days.
         retentionPeriod: Duration.days(4),
-        deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount: 5 },
+        deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount },
       });
   }
 

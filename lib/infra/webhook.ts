@@ -15,6 +15,9 @@ import { acknowledge, allowException } from './validation.ts';
 
 const REQUESTS_PER_SECOND = 50;
 
+/** The most that SQS allows. It would count a wait as a try, so the reader does the counting. */
+const MAX_RECEIVES = 1000;
+
 export interface WebhookProps {
   /** The file, from the catalog's folder, whose default export is `defineWebhook({ ... })`. */
   readonly file: string;
@@ -42,7 +45,7 @@ export class WebhookIntake extends IntakeQueue implements IWebhook {
 
   constructor(machine: Machine, id: string, props: WebhookProps) {
     const { core } = machine;
-    super(core, id, { fifo: true });
+    super(core, id, { fifo: true }, MAX_RECEIVES);
     const file = checkedFile(core, id, props);
     const bundles = bundleWrapped({
       Receiver: { file, wrapper: 'webhook-receiver' },
@@ -65,6 +68,9 @@ export class WebhookIntake extends IntakeQueue implements IWebhook {
       JSON.stringify({ role: props.role, file: props.file, path: props.path }),
     );
     machine.grantIntake(this.reader, `webhook:${id}`);
+    core.ledger.grant(this.reader, { read: ['rate'] });
+    this.reader.set('deadLetterQueue', this.deadLetterQueue.queueUrl);
+    this.reader.allow(['sqs:SendMessage'], [this.deadLetterQueue.queueArn]);
     // In a batch, an event that has to wait would hold up those of other groups.
     this.feed(this.reader, 1);
 

@@ -1,3 +1,4 @@
+import { SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import type { Log } from '../store/telemetry.ts';
 
@@ -23,4 +24,24 @@ export async function handleBatch(
     await Promise.all(Records.map(attempt));
   }
   return { batchItemFailures: failed.map(({ messageId }) => ({ itemIdentifier: messageId })) };
+}
+
+/** Sends a message to a dead-letter queue, with its cause. */
+export async function setAside(
+  sqs: SQSClient,
+  QueueUrl: string,
+  { body, messageId, attributes }: SQSRecord,
+  cause: string,
+): Promise<void> {
+  await sqs.send(
+    new SendMessageCommand({
+      QueueUrl,
+      MessageBody: body,
+      MessageAttributes: { cause: { DataType: 'String', StringValue: cause } },
+      ...(QueueUrl.endsWith('.fifo') && {
+        MessageGroupId: attributes.MessageGroupId,
+        MessageDeduplicationId: messageId,
+      }),
+    }),
+  );
 }

@@ -4,8 +4,9 @@ import type { APIGatewayProxyEventV2, SQSBatchResponse, SQSEvent, SQSRecord } fr
 import type { Delivery, Webhook } from '../catalog/webhook.ts';
 import { RetryLater, type WebhookContext } from '../catalog/webhook.ts';
 import { type Bindings, boundValue } from '../core/release.ts';
+import { keyOf } from '../store/layout.ts';
 import type { Log } from '../store/telemetry.ts';
-import { handleBatch } from './batch.ts';
+import { handleBatch, setAside } from './batch.ts';
 import { jsonReply, Problem, type Reply } from './http/problem.ts';
 import { accept, type IntakeServices } from './intake.ts';
 import { secondsUntilNextMinute } from './rate.ts';
@@ -72,16 +73,39 @@ function read(webhook: Webhook, delivery: Delivery): ReturnType<Webhook['toEvent
 /** SQS hides a message for at most 12 hours from when it was received. */
 const MAX_WAIT_SECONDS = 11 * 3600;
 
-type ReaderServices = WebhookServices & IntakeServices & { readonly role: string };
+const MAX_TRIES = 5;
+
+/** The queue drops a message after four days, with no dead letter. This leaves room for one more wait. */
+const MAX_AGE_SECONDS = 3 * 86_400;
+
+type ReaderServices = WebhookServices & IntakeServices & { readonly role: string; readonly deadLetterQueue: string };
 
 /** Turns a webhook's queued events into requests from its role. */
 export function takeEvents(services: ReaderServices, batch: SQSEvent): Promise<SQSBatchResponse> {
-  return handleBatch(services.log, batch, (record) =>
-    take(services, record).catch(async (error: unknown) => {
+  const { log, sqs, deadLetterQueue } = services;
+  return handleBatch(log, batch, async (record) => {
+    const cause = await whyGivenUp(services, record);
+    if (cause) {
+      log.error('an event was given up', { messageId: record.messageId, cause });
+      return setAside(sqs, deadLetterQueue, record, cause);
+    }
+    await take(services, record).catch(async (error: unknown) => {
       if (error instanceof RetryLater) await putOff(services, record, error.seconds);
       throw error;
-    }),
-  );
+    });
+  });
+}
+
+/** The deliveries at which an event was put off. Every other counts as a try, one that crashed or timed out too. */
+const waitsOf = ({ messageId }: SQSRecord): string => keyOf('rate', `waits#${messageId}`);
+
+async function whyGivenUp({ ledger }: ReaderServices, record: SQSRecord): Promise<string | undefined> {
+  const deliveries = Number(record.attributes.ApproximateReceiveCount ?? 1);
+  if (deliveries <= MAX_TRIES) return undefined;
+  const ageSeconds = (ledger.now() - Number(record.attributes.SentTimestamp)) / 1000;
+  if (ageSeconds > MAX_AGE_SECONDS) return 'It was put off for three days.';
+  const waits = (await ledger.items([waitsOf(record)]))[0]?.ids?.SS?.length ?? 0;
+  return deliveries - waits > MAX_TRIES ? `It failed ${MAX_TRIES} times. The reader's log says why.` : undefined;
 }
 
 async function take(services: ReaderServices, { body, messageId }: SQSRecord): Promise<void> {
@@ -97,15 +121,13 @@ async function take(services: ReaderServices, { body, messageId }: SQSRecord): P
   log.info('took an event', { messageId, ...receipt });
 }
 
-function putOff(
-  { sqs, eventsQueue }: WebhookServices,
-  { receiptHandle }: SQSRecord,
-  seconds: number,
-): Promise<unknown> {
-  return sqs.send(
+async function putOff({ sqs, eventsQueue, ledger }: ReaderServices, record: SQSRecord, seconds: number): Promise<void> {
+  const expiresAt = Math.ceil(ledger.now() / 1000) + MAX_AGE_SECONDS;
+  await ledger.addToSet(waitsOf(record), String(record.attributes.ApproximateReceiveCount), 1000, expiresAt);
+  await sqs.send(
     new ChangeMessageVisibilityCommand({
       QueueUrl: eventsQueue,
-      ReceiptHandle: receiptHandle,
+      ReceiptHandle: record.receiptHandle,
       VisibilityTimeout: Math.min(Math.max(Math.ceil(seconds), 1), MAX_WAIT_SECONDS),
     }),
   );

@@ -300,6 +300,34 @@ describe('when GitHub is not ready', () => {
     expect(await putOffFor(github.push(number, { title: 'docs', files: ['.env'] }))).toBe(15);
   });
 
+  it('counts no wait as a try, and sets an event aside after five tries', async () => {
+    const { functions } = local.stack;
+    const { number, pull_request: pull } = github.push(++lastNumber, { title: 'docs', files: ['a.md'] });
+    const body = JSON.stringify({
+      repository: 'Codertocat/Hello-World',
+      number,
+      headSha: 'newer',
+      at: pull.updated_at,
+    });
+    const comesAgain = async (messageId, count, ageDays = 0) => {
+      const attributes = {
+        ApproximateReceiveCount: String(count),
+        SentTimestamp: Date.now() - ageDays * 86_400_000,
+        MessageGroupId: messageId,
+      };
+      const Records = [{ messageId, receiptHandle: 'gone', body, attributes, eventSourceARN: 'events.fifo' }];
+      return (await functions.invoke(functions.find('SelectorGitHubReader'), { Records })).batchItemFailures.length > 0;
+    };
+    for (let count = 1; count <= 12; count++) {
+      if (count === 8) github.intercept = () => ({ status: 500, body: {} });
+      expect(await comesAgain('patient', count)).toBe(true);
+    }
+    expect([await comesAgain('patient', 13), await comesAgain('old', 7, 3.1)]).toEqual([false, false]);
+    const letters = await drain(local.sqs, output('GitHubDeadLettersUrl'));
+    expect(letters.map(({ Body }) => Body)).toEqual([body, body]);
+    expect(github.calls).toHaveLength(12);
+  });
+
   it('notifies once, though labelling had to be tried again', async () => {
     const number = ++lastNumber;
     const fail = vi.fn().mockReturnValueOnce({ status: 502, body: {} });

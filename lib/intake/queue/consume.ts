@@ -1,6 +1,6 @@
-import { SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
+import type { SQSClient } from '@aws-sdk/client-sqs';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
-import { handleBatch } from '../batch.ts';
+import { handleBatch, setAside } from '../batch.ts';
 import { accept, type IntakeServices } from '../intake.ts';
 import type { QueueSource } from './ticket.ts';
 import { readTicket, UnreadableTicket } from './ticket.ts';
@@ -17,7 +17,9 @@ export function takeTickets(services: TicketServices, event: SQSEvent): Promise<
       await take(services, record);
     } catch (error) {
       if (!(error instanceof UnreadableTicket)) throw error;
-      await setAside(services, record, error.message);
+      // At once, since redelivering it would only delay the alarm, and hold up its group in a FIFO queue.
+      services.log.error('a ticket could not be read', { messageId: record.messageId, cause: error.message });
+      await setAside(services.sqs, services.queueSource.deadLetterQueue, record, error.message);
     }
   });
 }
@@ -52,22 +54,4 @@ async function take(services: TicketServices, { body, messageId, attributes }: S
     );
   }
   log.info('took a ticket', { messageId, ...receipt });
-}
-
-/** Sent on at once, because redelivering it would only delay the alarm, and hold up its group in a FIFO queue. */
-async function setAside(
-  { log, sqs, queueSource: source }: TicketServices,
-  { body, messageId, attributes }: SQSRecord,
-  cause: string,
-): Promise<void> {
-  log.error('a ticket could not be read', { messageId, cause });
-  const isFifo = source.deadLetterQueue.endsWith('.fifo');
-  await sqs.send(
-    new SendMessageCommand({
-      QueueUrl: source.deadLetterQueue,
-      MessageBody: body,
-      MessageAttributes: { cause: { DataType: 'String', StringValue: cause } },
-      ...(isFifo && { MessageGroupId: attributes.MessageGroupId, MessageDeduplicationId: messageId }),
-    }),
-  );
 }

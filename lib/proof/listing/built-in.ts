@@ -60,6 +60,8 @@ export function isGivenToCatalogCode(permission: Permission, selector: Selector,
       return isIntake && action === 'states:StartExecution';
     case reach.inventory.find(TYPES.queue, settingOf(fn, 'EVENTS_QUEUE'))?.arn:
       return isIntake ? /^sqs:(Receive|Delete|Change)Message|^sqs:Get/.test(action) : action === 'sqs:SendMessage';
+    case reach.inventory.find(TYPES.queue, settingOf(fn, 'DEAD_LETTER_QUEUE'))?.arn:
+      return isIntake && action === 'sqs:SendMessage';
     default:
       return isNeededToRun(permission);
   }
