@@ -19,6 +19,7 @@ import { createActionFunctions, type IActionFunction } from './action-function.t
 import { Api } from './api.ts';
 import { Core } from './core.ts';
 import { createTicketQueue, type TicketQueueProps } from './intake-queue.ts';
+import { warnOfUnknownKeys, warnOfUnknownProps } from './known-props.ts';
 import { createSweeper, Machine } from './machine.ts';
 import { Monitoring } from './monitoring.ts';
 import { addOutput, addSelectorOutputs, grantOperate } from './operator.ts';
@@ -60,6 +61,7 @@ export class ActionSelector extends Construct {
   constructor(scope: Construct, id: string, props: ActionSelectorProps) {
     super(scope, id);
     proveAtSynthesis(this);
+    warnOfUnknownProps(this, props);
     const catalog = loadLockedCatalog(this, props.catalog);
     checkFitsStack(catalog.manifest);
     const core = new Core(this, catalog, resolveOptions(props, catalog.manifest));
@@ -108,6 +110,7 @@ export class ActionSelector extends Construct {
 
   /** Takes requests from a queue of tickets. The id is part of each request's id, so keep it once deployed. */
   addTicketQueue(id: string, props: TicketQueueProps): IQueue {
+    warnOfUnknownKeys(this, 'queue', props, `queue ${id}: `);
     const tickets = createTicketQueue(this.#machine, id, props);
     this.#monitoring.watchQueue(tickets);
     addOutput(this.#core, `${id}Url`, tickets.queue.queueUrl);
@@ -117,6 +120,7 @@ export class ActionSelector extends Construct {
 
   /** Takes requests from another service's signed calls. The id is part of each request's id, so keep it too. */
   addWebhook(id: string, props: WebhookProps): IWebhook {
+    warnOfUnknownKeys(this, 'webhook', props, `webhook ${id}: `);
     const webhook = new WebhookIntake(this.#machine, id, props);
     this.#monitoring.watchApi(id, webhook.api);
     this.#monitoring.watchQueue(webhook);

@@ -5,7 +5,6 @@ import { HttpIamAuthorizer, HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigateway
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import type { IUserPool, IUserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import { Grant } from 'aws-cdk-lib/aws-iam';
-import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { expectKnownRole, Mistakes } from '../catalog/mistakes.ts';
 import { STATUS_SLOTS } from '../core/lifecycle.ts';
@@ -16,6 +15,7 @@ import type { Core } from './core.ts';
 import type { Machine } from './machine.ts';
 import type { ApiProps } from './props.ts';
 import { intakeFiles } from './steps.ts';
+import { createVendedLogs } from './storage.ts';
 import { createUserPool, SIGN_IN_SCOPE } from './user-pool.ts';
 
 /** The HTTP API, with an authorizer on every route. */
@@ -102,7 +102,10 @@ function checkProps({ issuer, iamCallers, requestsPerSecond: rate }: ApiProps, {
 
 function sourceOf({ issuer, iamCallers }: ApiProps, { manifest }: Core): ApiSource {
   if (iamCallers)
-    return { auth: 'iam', principals: iamCallers.map(({ principal, roles }) => ({ arn: principal.roleArn, roles })) };
+    return {
+      auth: 'iam',
+      principals: iamCallers.map(({ principal, roles, perSession }) => ({ arn: principal.roleArn, roles, perSession })),
+    };
   return {
     auth: 'jwt',
     subjectClaim: issuer ? (issuer.subjectClaim ?? 'sub') : 'username',
@@ -131,13 +134,14 @@ export function createHttpApi(
   requestsPerSecond: number,
 ): gateway.HttpApi {
   const api = new gateway.HttpApi(scope, 'HttpApi', { ...props, createDefaultStage: false });
-  const { logRetention: retention, removalPolicy } = core.options;
   api.addStage('Stage', {
     stageName: '$default',
     autoDeploy: true,
     throttle: { rateLimit: requestsPerSecond, burstLimit: 2 * requestsPerSecond },
     accessLogSettings: {
-      destination: new gateway.LogGroupLogDestination(new LogGroup(scope, 'AccessLogs', { retention, removalPolicy })),
+      destination: new gateway.LogGroupLogDestination(
+        createVendedLogs(scope, 'AccessLogs', 'apigateway', core.options),
+      ),
       format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
     },
   });

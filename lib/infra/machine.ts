@@ -1,13 +1,14 @@
-import { ArnFormat, Duration, Fn, Names, Stack } from 'aws-cdk-lib';
+import { ArnFormat, type CustomResource, Duration, Stack } from 'aws-cdk-lib';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
-import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { SLOTS } from '../core/entries.ts';
 import { LISTING_ATTRIBUTES, PERSONAL_ATTRIBUTES, TTL_ATTRIBUTE } from '../store/layout.ts';
+import { createCloser } from './closer.ts';
 import type { Core } from './core.ts';
 import { buildDefinition, type DefinitionProps } from './definition.ts';
 import type { SelectorFunction } from './selector-function.ts';
+import { createVendedLogs } from './storage.ts';
 import { acknowledge } from './validation.ts';
 
 /** Room for every retry, on top of the longest wait for an approval. */
@@ -17,6 +18,7 @@ const WORKING_SECONDS = 4 * 3600;
 export class Machine {
   readonly stateMachine: StateMachine;
   readonly releaseId: string;
+  readonly #closer: CustomResource;
 
   constructor(
     readonly core: Core,
@@ -24,14 +26,7 @@ export class Machine {
   ) {
     const { scope, manifest, options } = core;
     const waits = Object.values(manifest.actions).map(({ approval }) => approval?.expiresInSeconds ?? 0);
-    // Under this prefix the account's log policy stays within its size. The stack's id keeps the name free after a
-    // retained group has outlived its stack.
-    const stackId = Stack.of(scope).stackId;
-    const logs = new LogGroup(scope, 'StateMachineLogs', {
-      logGroupName: `/aws/vendedlogs/states/${Names.uniqueResourceName(scope, {})}-${Fn.select(2, Fn.split('/', stackId))}`,
-      retention: options.logRetention,
-      removalPolicy: options.removalPolicy,
-    });
+    const logs = createVendedLogs(scope, 'StateMachineLogs', 'states', options);
     this.releaseId = props.releaseId;
     this.stateMachine = new StateMachine(scope, 'StateMachine', {
       comment: `The ${manifest.name} catalog`,
@@ -43,6 +38,7 @@ export class Machine {
     const reason =
       'Log delivery and X-Ray have no resource-level permissions, and `:*` names versions of one function.';
     acknowledge(this.stateMachine, 'AwsSolutions-IAM5', reason);
+    this.#closer = createCloser(this);
   }
 
   /** Matches the ARN of each of its executions. */
@@ -55,6 +51,8 @@ export class Machine {
   grantStart(fn: SelectorFunction): void {
     fn.set('stateMachine', this.stateMachine.stateMachineArn);
     fn.allow(['states:StartExecution'], [this.stateMachine.stateMachineArn]);
+    // So in a teardown it is gone before the closer runs, and starts nothing after it.
+    fn.lambda.node.defaultChild?.node.addDependency(this.#closer);
   }
 
   /** Lets a function wake a run whose approval was answered. */

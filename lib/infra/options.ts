@@ -2,7 +2,7 @@ import { Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { isIntegerBetween, Mistakes, matches } from '../catalog/mistakes.ts';
 import { type Manifest, own } from '../core/manifest.ts';
-import { DEFAULT_MODEL_ID } from '../model/families.ts';
+import { DEFAULT_MODEL_ID, familyOf } from '../model/families.ts';
 import type { ActionSelectorProps } from './props.ts';
 
 const DEFAULTS = {
@@ -31,7 +31,7 @@ export type Options = ActionSelectorProps &
 export function resolveOptions(props: ActionSelectorProps, manifest: Manifest): Options {
   const given = Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined));
   const options = { ...DEFAULTS, ...(given as unknown as ActionSelectorProps) };
-  const { environmentName, requestsPerMinute, actions = {} } = options;
+  const { environmentName, requestsPerMinute, modelFamily, actions = {} } = options;
   const ids = Object.keys(manifest.actions);
 
   const mistakes = new Mistakes();
@@ -45,6 +45,11 @@ export function resolveOptions(props: ActionSelectorProps, manifest: Manifest): 
     isIntegerBetween(requestsPerMinute, 1, 1000),
     'requestsPerMinute',
     `${requestsPerMinute} is not a whole number from 1 to 1000.`,
+  );
+  expect(
+    modelFamily === undefined || Object.keys(familyOf(modelFamily)).length > 0,
+    'modelFamily',
+    `nothing is known of "${modelFamily}". Name a model such as claude-haiku-5-5 or nova-2-lite, or leave it out.`,
   );
   for (const id of Object.keys(actions)) {
     expect(own(manifest.actions, id), `actions.${id}`, `there is no such action. Use one of ${ids.join(', ')}.`);

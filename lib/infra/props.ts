@@ -31,6 +31,11 @@ export interface ActionSelectorProps {
    */
   readonly modelId?: string;
   /**
+   * The model behind an application inference profile, whose ARN doesn't say, such as `claude-haiku-5-5`.
+   * @default - read from `modelId`; an unknown model gets no caching, forced tool choice or effort
+   */
+  readonly modelFamily?: string;
+  /**
    * The HTTP API's settings, or false for no API.
    * @default - an API with its own Cognito user pool
    */
@@ -114,7 +119,7 @@ export interface IssuerProps {
   readonly audience: string[];
   /** A token needs one of these. API Gateway has no other way to tell an access token from an ID token. */
   readonly scopes: string[];
-  /** The claim that lists the caller's roles. No value in it may hold a space or a comma. */
+  /** The claim that lists the caller's roles. Here and below, a path such as `realm_access.roles` names a nested one. */
   readonly rolesClaim: string;
   /** @default 'sub' */
   readonly subjectClaim?: string;
@@ -123,6 +128,18 @@ export interface IssuerProps {
    * @default - the same names
    */
   readonly claims?: Readonly<Record<string, string>>;
+}
+
+export interface IamCaller {
+  readonly principal: IRole;
+  /** Its roles in the catalog. */
+  readonly roles: readonly string[];
+  /**
+   * Makes each session's ARN the subject. Whoever assumes the role names the session, so have its trust policy fix
+   * `sts:RoleSessionName`.
+   * @default - all of the role's sessions are one requester
+   */
+  readonly perSession?: boolean;
 }
 
 export interface ApiProps {
@@ -135,7 +152,7 @@ export interface ApiProps {
    * Takes signed requests from these IAM roles, each with its catalog roles, in place of bearer tokens.
    * @default - bearer tokens
    */
-  readonly iamCallers?: readonly { readonly principal: IRole; readonly roles: readonly string[] }[];
+  readonly iamCallers?: readonly IamCaller[];
   /**
    * Each route's limit, for all callers together. Bursts may be twice this.
    * @default 100

@@ -1,5 +1,6 @@
-import { Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { Duration, Fn, Names, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, Table, TableEncryption, type TableProps } from 'aws-cdk-lib/aws-dynamodb';
+import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { Secret, type SecretProps } from 'aws-cdk-lib/aws-secretsmanager';
 import { Queue, QueueEncryption, type QueueProps } from 'aws-cdk-lib/aws-sqs';
@@ -43,12 +44,27 @@ export function createBucket(
     // CloudFormation can't delete a bucket that holds anything, and would leave the whole stack undeleted.
     removalPolicy: RemovalPolicy.RETAIN,
   });
+  // Otherwise the bucket would outlive what guards it.
+  bucket.policy?.applyRemovalPolicy(RemovalPolicy.RETAIN);
   acknowledge(
     bucket,
     'AwsSolutions-S1',
     "The ledger records each action's use of a bucket, and the verifier signs what it stores.",
   );
   return bucket;
+}
+
+/**
+ * A log group that an AWS service writes to. Under this prefix it takes no room in the account's one log policy, which
+ * fills up. The stack's id keeps the name free after a retained group has outlived its stack.
+ */
+export function createVendedLogs(scope: Construct, id: string, service: string, options: Options): LogGroup {
+  const stack = Fn.select(2, Fn.split('/', Stack.of(scope).stackId));
+  return new LogGroup(scope, id, {
+    logGroupName: `/aws/vendedlogs/${service}/${Names.uniqueResourceName(scope, {})}-${stack}`,
+    retention: options.logRetention,
+    removalPolicy: options.removalPolicy,
+  });
 }
 
 export function createSecret(scope: Construct, id: string, options: Options, props: SecretProps = {}): Secret {

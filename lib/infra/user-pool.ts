@@ -1,6 +1,6 @@
 import { Stack } from 'aws-cdk-lib';
 import { HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
-import { AccountRecovery, Mfa, UserPool, type UserPoolClient } from 'aws-cdk-lib/aws-cognito';
+import { AccountRecovery, type CfnUserPool, Mfa, UserPool, type UserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import type { Construct } from 'constructs';
 import type { Core } from './core.ts';
 import { protectionOf } from './options.ts';
@@ -29,6 +29,8 @@ export function createUserPool(
     mfaSecondFactor: { otp: true, sms: false },
     ...protectionOf(options),
   });
+  // The authorizer below expects this form of the issuer's URL, and AWS names no default.
+  (pool.node.defaultChild as CfnUserPool).issuerConfiguration = { type: 'ORIGINAL' };
   for (const role of manifest.roles) pool.addGroup(`Role-${role}`, { groupName: role });
   const client = pool.addClient('Client', {
     authFlows: { userPassword: true, userSrp: true },

@@ -1,4 +1,4 @@
-import { Duration, Stack } from 'aws-cdk-lib';
+import { Duration, Stack, Tags } from 'aws-cdk-lib';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { AnyPrincipal, Effect, Grant, type IGrantable, PolicyStatement } from 'aws-cdk-lib/aws-iam';
@@ -18,6 +18,9 @@ export const SETTLE_SECONDS = 'action-selector:settle-seconds';
 
 /** Far longer than an entry takes from its stamp to the timeline, even with retries. */
 const DEFAULT_SETTLE_SECONDS = 600;
+
+/** Marks the functions that the verifier may read. CloudFormation's own tags are not known to work in a condition. */
+const STACK_TAG = 'action-selector:stack';
 
 /** The hourly verifier, with its own key and bucket, and the dry run of Validate that it sends fixtures to. */
 export class Verifier {
@@ -69,6 +72,8 @@ export class Verifier {
       settleSeconds: Number(scope.node.tryGetContext(SETTLE_SECONDS) ?? DEFAULT_SETTLE_SECONDS),
     };
 
+    const stack = Stack.of(scope);
+    Tags.of(stack).add(STACK_TAG, stack.stackId, { includeResourceTypes: ['AWS::Lambda::Function'] });
     this.fn.set('deployment', this.deployment);
     // It marks the function as the selector's, so that `prove` holds it to the rules too.
     core.ledger.grant(this.fn, {});
@@ -120,7 +125,7 @@ export class Verifier {
       allow('cloudformation', ['DescribeStacks', 'GetTemplate', 'ListStackResources'], [stack.stackId]),
       allow('lambda', ['InvokeFunction'], [this.#dryRun.lambda.functionArn]),
       allow('lambda', ['GetFunction', 'GetPolicy'], [stack.formatArn({ service: 'lambda', resource: 'function:*' })], {
-        StringEquals: { 'aws:ResourceTag/aws:cloudformation:stack-id': stack.stackId },
+        StringEquals: { [`aws:ResourceTag/${STACK_TAG}`]: stack.stackId },
       }),
       // IAM gives this no resource type.
       allow('lambda', ['ListEventSourceMappings'], ['*']),

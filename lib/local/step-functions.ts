@@ -6,7 +6,15 @@ import { AwsError, type Operations } from './gateway.ts';
 import { nameIn } from './template.ts';
 
 type Input = Record<
-  'stateMachineArn' | 'nextToken' | 'name' | 'input' | 'executionArn' | 'taskToken' | 'output' | 'error',
+  | 'stateMachineArn'
+  | 'statusFilter'
+  | 'nextToken'
+  | 'name'
+  | 'input'
+  | 'executionArn'
+  | 'taskToken'
+  | 'output'
+  | 'error',
   string
 >;
 
@@ -41,10 +49,17 @@ export class LocalStepFunctions {
       return { executionArn: executionArn(stateMachineArn, name), startDate: execution.startedAt / 1000 };
     },
     DescribeExecution: ({ executionArn: arn }: Input) => describe(arn, this.#find(arn)),
-    ListExecutions: ({ stateMachineArn, maxResults = 100, nextToken = '' }: Input & { maxResults?: number }) => {
+    ListExecutions: ({
+      stateMachineArn,
+      statusFilter,
+      maxResults = 100,
+      nextToken = '',
+    }: Input & { maxResults?: number }) => {
       const placeOf = ([name, { startedAt, stoppedAt }]: [string, Execution]): string =>
         `${stoppedAt ?? `running ${startedAt}`} ${name}`;
-      const rest = [...this.executions].filter((entry) => !nextToken || placeOf(entry) < nextToken);
+      const rest = [...this.executions]
+        .filter(([, { status }]) => !statusFilter || status === statusFilter)
+        .filter((entry) => !nextToken || placeOf(entry) < nextToken);
       const page = rest.sort((a, b) => (placeOf(a) < placeOf(b) ? 1 : -1)).slice(0, maxResults);
       const last = rest.length > page.length ? page.at(-1) : undefined;
       const executions = page.map(([name, execution]) => describe(executionArn(stateMachineArn, name), execution));

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { App, Duration, Stack } from 'aws-cdk-lib';
-import { Match, Template } from 'aws-cdk-lib/assertions';
+import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
 import { Vpc } from 'aws-cdk-lib/aws-ec2';
 import { AccountRootPrincipal, ManagedPolicy, Role } from 'aws-cdk-lib/aws-iam';
 import { Key } from 'aws-cdk-lib/aws-kms';
@@ -26,6 +26,7 @@ const propertiesOf = (template, type, prefix = '') =>
 describe("in a team's own stack", () => {
   let template: Template;
   let first: ActionSelector;
+  let warnings: string[];
   beforeAll(() => {
     const stack = newStack();
     const role = (id) => new Role(stack, id, { assumedBy: new AccountRootPrincipal() });
@@ -38,15 +39,20 @@ describe("in a team's own stack", () => {
       api: { issuer: { url: 'https://id.example', audience: ['shop'], scopes: ['ask'], rolesClaim: 'groups' } },
     });
     const queue = new Queue(stack, 'Theirs', { fifo: true, visibilityTimeout: Duration.minutes(3) });
-    first.addTicketQueue('Tickets', { role: 'user', queue });
+    first.addTicketQueue('Tickets', { role: 'user', queue, verifiedRequester: true });
     first.grantConsumeOutcomes(role('Helpdesk'));
     first.grantOperate(role('Operator'));
     new ActionSelector(stack, 'Second', {
       catalog: catalogOf(['ship'], { name: 'other' }),
       retainData: false,
-      api: { iamCallers: [{ principal: role('Shop'), roles: ['user'] }] },
+      retainDta: true,
+      actions: { ship: { shadow: true } },
+      api: { iamCallers: [{ principal: role('Shop'), roles: ['user'], perSession: true }], cors: true },
     });
     template = Template.fromStack(stack);
+    warnings = Annotations.fromStack(stack)
+      .findWarning('*', Match.stringLikeRegexp('unknown-prop'))
+      .map(({ entry }) => entry.data);
   });
   const policyOf = (prefix) => JSON.stringify(propertiesOf(template, 'AWS::IAM::Policy', prefix));
 
@@ -104,6 +110,24 @@ describe("in a team's own stack", () => {
     expect(propertiesOf(template, 'AWS::SQS::Queue', 'FirstTickets')).toMatchObject([{ FifoQueue: true }]);
   });
 
+  it('warns of each setting that it does not know', () => {
+    const named = warnings.map((warning) => warning.split(' is no setting')[0]);
+    expect(named.sort()).toEqual(['actions.ship.shadow', 'api.cors', 'queue Tickets: verifiedRequester', 'retainDta']);
+  });
+
+  it("tells the API when an IAM role's sessions are requesters of their own", () => {
+    expect(JSON.stringify(propertiesOf(template, 'AWS::Lambda::Function', 'SecondApi'))).toContain('perSession');
+  });
+
+  it("keeps a kept bucket's policy, and takes no room in the account's log policy", () => {
+    expect(resourcesOf(template, 'AWS::S3::BucketPolicy').map(([, { DeletionPolicy }]) => DeletionPolicy)).toEqual([
+      'Retain',
+      'Retain',
+    ]);
+    const [{ LogGroupName }] = propertiesOf(template, 'AWS::Logs::LogGroup', 'FirstApiAccessLogs');
+    expect(LogGroupName['Fn::Join'][1][0]).toMatch(/^\/aws\/vendedlogs\//);
+  });
+
   it('has grants and metrics', () => {
     expect(policyOf('Helpdesk')).toMatch(/sqs:ReceiveMessage.*FirstOutcomes/);
     expect(policyOf('Operator')).toMatch(/kms:Sign.*FirstSigningKey/);
@@ -146,8 +170,14 @@ describe("in a team's own stack", () => {
     ],
     [
       'prop',
-      () => new ActionSelector(newStack(), 'S', { catalog: folders[0], requestsPerMinute: 0, actions: { refund: {} } }),
-      /requestsPerMinute: 0 is not.*actions.refund: there is no such action/s,
+      () =>
+        new ActionSelector(newStack(), 'S', {
+          catalog: folders[0],
+          requestsPerMinute: 0,
+          modelFamily: 'haiku',
+          actions: { refund: {} },
+        }),
+      /requestsPerMinute: 0 is not.*modelFamily: nothing is known.*actions.refund: there is no such action/s,
     ],
   ])('names the cause and the fix for a wrong %s', (_, mistake, message) => {
     expect(mistake).toThrow(message);

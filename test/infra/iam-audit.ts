@@ -11,6 +11,8 @@ const EXPLAINED = [
   /(TicketsHandler|Reader)\w+ sqs:(ReceiveMessage|DeleteMessage|GetQueueAttributes|GetQueueUrl|ChangeMessageVisibility)$/,
   // The CDK's provider calls our function and waits for it to be ready. The embedded engine skips it.
   /ResponderProvider\w+ lambda:(InvokeFunction|GetFunction)$/,
+  // It runs only in a deploy or a teardown, and test/pipeline/closer.test.ts audits it.
+  /^SelectorCloserFunction/,
   // With this, S3 says that a missing object is missing, and not that access is denied.
   /Verifier\w+ s3:ListBucket$/,
   // A team may attach managed policies to a role, and the verifier must read those too.

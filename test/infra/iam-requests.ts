@@ -81,8 +81,8 @@ export function iamRequestsOf(call: AwsCall, template): IamRequest[] {
       if (input.path.includes('/event-source-mappings')) return on('*', 'ListEventSourceMappings');
       const read = input.path.endsWith('/policy') ? 'GetPolicy' : 'GetFunction';
       const resource = arn('lambda', `function:${input.path.split('/')[3]}`);
-      // CloudFormation tags each function that it makes.
-      const context = { 'aws:ResourceTag/aws:cloudformation:stack-id': template.attributes('AWS::StackId').Ref };
+      const { Tags = [] } = template.properties(input.path.split('/')[3]);
+      const context = Object.fromEntries(Tags.map(({ Key, Value }) => [`aws:ResourceTag/${Key}`, Value]));
       return [{ action: `lambda:${operation === 'GET' ? read : 'InvokeFunction'}`, resource, context }];
     }
     default:

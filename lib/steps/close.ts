@@ -1,0 +1,53 @@
+import pMap from 'p-map';
+import type { RequestEntries } from '../core/entries.ts';
+import { REQUESTER } from '../core/manifest.ts';
+import type { Reason } from '../core/outcome.ts';
+import { REQUEST_ID } from '../store/layout.ts';
+import { finish, type RecordServices } from './record.ts';
+
+/** How long runs that wait for nobody get to end by themselves, once no new one can start. */
+const GRACE_MS = 30_000;
+
+const AT_ONCE = 5;
+
+export interface CloseServices extends RecordServices {
+  /** The names of the executions that have not ended. */
+  running(): Promise<string[]>;
+  stop(name: string): Promise<unknown>;
+  pause(ms: number): Promise<unknown>;
+}
+
+/** Whom a request is waiting for. */
+function awaited({ hold, approval }: RequestEntries): string[] {
+  return hold && !approval ? [hold.record.by] : [];
+}
+
+/** Gives each chosen request its outcome and stops its run. Says how many other runs there are. */
+async function closeWhere(
+  services: CloseServices,
+  reason: Reason,
+  isChosen: (entries: RequestEntries) => boolean,
+): Promise<number> {
+  const close = async (requestId: string): Promise<boolean> => {
+    const entries = REQUEST_ID.test(requestId) ? await services.ledger.readAll({ requestId }) : {};
+    if (!isChosen(entries)) return false;
+    if (entries.request) await finish(services, requestId, entries, reason);
+    await services.stop(requestId);
+    return true;
+  };
+  const closed = await pMap(await services.running(), close, { concurrency: AT_ONCE, stopOnError: false });
+  return closed.filter((was) => !was).length;
+}
+
+/** After a deploy, ends the requests that wait for a role which the catalog no longer has. Nobody could answer them. */
+export async function closeStranded(services: CloseServices, roles: readonly string[]): Promise<void> {
+  const isGone = (by: string): boolean => by !== REQUESTER && !roles.includes(by);
+  await closeWhere(services, 'registry_mismatch', (entries) => awaited(entries).some(isGone));
+}
+
+/** Ends every run, since a state machine is deleted only when its runs have ended, and a wait can last for weeks. */
+export async function closeAll(services: CloseServices): Promise<void> {
+  const others = await closeWhere(services, 'stopped', (entries) => awaited(entries).length > 0);
+  if (others > 0) await services.pause(GRACE_MS);
+  await closeWhere(services, 'stopped', () => true);
+}
