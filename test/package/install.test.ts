@@ -85,7 +85,7 @@ describe.concurrent.each([
       const { name, dependencies } = readJson(cwd, 'package.json');
       expect(name).toBe('my-app');
       expect(decodeURI(dependencies['action-selector'])).toBe(decodeURI(origin));
-      expect(readdirSync(cwd)).toEqual(expect.arrayContaining(['.gitignore', 'README.md', 'tsconfig.json']));
+      expect(readdirSync(cwd)).toEqual(expect.arrayContaining(['.github', '.gitignore', 'README.md', 'tsconfig.json']));
     });
 
     it('starts', async () => {
@@ -109,6 +109,14 @@ describe.concurrent.each([
       const [template] = readdirSync(join(cwd, 'cdk.out')).filter((file) => file.endsWith('.template.json'));
       const types = Object.values(readJson(cwd, 'cdk.out', template).Resources).map(({ Type }) => Type);
       expect(types).toContain('AWS::StepFunctions::StateMachine');
+    });
+
+    it("passes its workflow's gates", async () => {
+      cpSync(join(cwd, 'catalog'), join(cwd, 'base/catalog'), { recursive: true });
+      const workflow = readFileSync(join(cwd, '.github/workflows/gates.yml'), 'utf8');
+      const gates = [...workflow.matchAll(/run: npx action-selector ([^>\n]*)/g)].map(([, words]) => words.trim());
+      expect(gates).toHaveLength(5);
+      for (const words of gates) await succeed([...CLI, ...words.split(' ')], { cwd });
     });
   });
 });

@@ -24,6 +24,9 @@ it.each(
     ['ApiGatewayV2::Api', 'Name', 'arn:aws:execute-api:r:1:<#It>', '<#It>'],
     ['Lambda::Alias', 'FunctionName', 'arn:aws:lambda:r:1:function:n:<#It>'],
     ['Lambda::Version', 'FunctionName', 'arn:aws:lambda:r:1:function:n:<#It>'],
+    ['Cognito::UserPool', 'UserPoolName', 'arn:aws:cognito-idp:r:1:userpool/<#It>', '<#It>'],
+    ['CloudWatch::Alarm', 'AlarmName', 'arn:aws:cloudwatch:r:1:alarm:n', 'n'],
+    ['KinesisFirehose::DeliveryStream', 'Name', 'arn:aws:firehose:<!It.Arn>', '<!It.Ref>'],
     ['Kinesis::Stream', 'Name', 'arn:aws:kinesis:<!It.Arn>', '<!It.Ref>'],
     ['StepFunctions::Activity', 'Name', 'arn:aws:states:<!It.Arn>', '<!It.Ref>'],
     ['SSM::Parameter', 'Name', '<It.Arn>', '<It.Ref>'],
@@ -56,6 +59,7 @@ it.each([
   ['SQS::Queue', 'https://queue.example/1/real', 'Ref', 'https://queue.example/1/real'],
   ['SQS::Queue', 'https://queue.example/1/real', 'Arn', 'arn:aws:sqs:r:1:real'],
   ['SNS::Topic', 'arn:aws:sns:r:1:real', 'TopicName', 'real'],
+  ['Events::Rule', 'bus|real', 'Arn', 'arn:aws:events:r:1:rule/bus/real'],
   ['Custom::ActionSelectorRelease', 'digest', 'ReleaseId', 'digest'],
 ])('gives a %s that was deployed as %s the %s %s', (type, It, name, expected) => {
   expect(attribute(type, {}, name, { physicalIds: { It } })).toBe(expected);

@@ -29,7 +29,7 @@ export function fits(value: unknown, schema: ValueSchema): boolean {
   }
   if (typeof value === 'boolean') return (type ?? 'boolean') === 'boolean';
   if (Array.isArray(value)) {
-    const { minItems = 0, maxItems = 0 } = schema;
+    const { minItems = 0, maxItems = Infinity } = schema;
     return !!items && value.length >= minItems && value.length <= maxItems && value.every((item) => fits(item, items));
   }
   const given = new Map(Object.entries(value ?? {}));

@@ -94,6 +94,11 @@ describe('what is no gap', () => {
 });
 
 describe('bounded-access', () => {
+  const subscriber = resource('Serverless::Function', { Queue: { 'Fn::ImportValue': 'outcomes' } });
+  const rewriting = (It) => (t) => {
+    t.more.Outputs = { Queue: { Value: arn('Outcomes'), Export: { Name: 'outcomes' } } };
+    t.others.push({ name: 'Other', template: { Transform: 'AWS::Serverless-2016-10-31', Resources: { It } } });
+  };
   it.each([
     [
       'fails a step that can change code',
@@ -104,6 +109,17 @@ describe('bounded-access', () => {
       "can't judge a template that a transform rewrites",
       (t) => Object.assign(t.more, { Transform: 'AWS::Serverless-2016-10-31' }),
       'unknown: A transform rewrites the stack Shop at deploy.',
+    ],
+    ['passes a transform in a stack that has nothing to do with the selector', rewriting(resource('SQS::Queue'))],
+    [
+      "can't judge one in a stack that refers to the selector's",
+      rewriting(subscriber),
+      'unknown: A transform rewrites the stack Other at deploy.',
+    ],
+    [
+      'takes an exception for that stack',
+      rewriting({ ...subscriber, Metadata: { 'action-selector:exceptions': { 'bounded-access': 'It adds a mailer.' } } }),
+      'excepted: A transform rewrites the stack Other at deploy.',
     ],
   ])('%s', casesOf('bounded-access'));
 });

@@ -1,0 +1,34 @@
+import { expect, it } from 'vitest';
+import * as z from 'zod';
+import { decide } from '../../lib/core/decide.ts';
+import { quoted } from '../../lib/index.ts';
+import { runFixtures } from '../../lib/verifier/fixtures/run.ts';
+import { manifestOf } from '../support/manifests.ts';
+
+// No generator follows these lookaheads.
+const code = z.string().max(20).regex(/^(?=.*77)(?=.*zq)\w+ \w+$/);
+
+async function problemsWith(schema, examples = []) {
+  const manifest = manifestOf({ params: { code: quoted(schema) }, examples });
+  const answer = ({ release, request, proposal, circumstances }) =>
+    release === 'release' ? decide(manifest, request, proposal, circumstances) : { reason: 'bad_signature' };
+  const send = async ({ input }) => ({
+    Payload: { transformToString: () => JSON.stringify(JSON.parse(input.Payload).map(answer)) },
+  });
+  const found = await runFixtures({ lambda: { send }, deployment: { release: 'release' } }, manifest);
+  return found.filter(({ status }) => status !== 'pass');
+}
+
+it('has insufficient data on an action for which it can make up no valid request', async () => {
+  expect(await problemsWith(code)).toEqual([
+    { status: 'insufficient_data', text: expect.stringMatching(/made up for act.*Give it an example/) },
+  ]);
+});
+
+it('takes a valid value from an example', async () => {
+  expect(await problemsWith(code, ['Use the code zq 77, please'])).toEqual([]);
+});
+
+it('leaves out an optional value that it cannot make up', async () => {
+  expect(await problemsWith(code.optional())).toEqual([]);
+});
