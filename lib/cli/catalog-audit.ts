@@ -34,8 +34,11 @@ async function audit(options: Options): Promise<void> {
     warnings: found.warnings.filter(({ id }) => !accept.includes(id)),
     accepted: found.warnings.filter(({ id }) => accept.includes(id)),
   };
+  const leftOut = options.app
+    ? []
+    : ['', 'What the CDK app adds to the catalog is left out. `--app cdk.out` takes it in.'];
   if (options.json) printJson(result);
-  else printLines(auditReport(result, layoutOf(options)));
+  else printLines([...auditReport(result, layoutOf(options)), ...leftOut]);
   if (options.strict && result.warnings.length > 0) process.exitCode = 1;
 }
 

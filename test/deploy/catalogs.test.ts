@@ -53,6 +53,10 @@ describe.each(Object.keys(environments))('the templates of %s', (env) => {
     expect(await ok(project.cli(`prove ${env}`))).toContain('Proved: ');
   });
 
+  it("have the support catalog's locked access", async () => {
+    await ok(project.cli(`catalog check --catalog catalog/support --app ${env}`));
+  });
+
   it('pass cfn-lint', async () => {
     const files = CATALOGS.map((catalog) => join(env, fileOf(catalog)));
     // The CDK itself writes a DependsOn on each function's role, which W3005 finds needless.
