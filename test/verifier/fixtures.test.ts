@@ -6,7 +6,10 @@ import { runFixtures } from '../../lib/verifier/fixtures/run.ts';
 import { manifestOf } from '../support/manifests.ts';
 
 // No generator follows these lookaheads.
-const code = z.string().max(20).regex(/^(?=.*77)(?=.*zq)\w+ \w+$/);
+const code = z
+  .string()
+  .max(20)
+  .regex(/^(?=.*77)(?=.*zq)\w+ \w+$/);
 
 async function problemsWith(schema, examples = []) {
   const manifest = manifestOf({ params: { code: quoted(schema) }, examples });

@@ -50,7 +50,6 @@ export class Labels {
     const { account = placeHole('AccountId'), region = placeHole('Region') } = this.stack ?? {};
     return this.#known
       .reduce((result, [known, label]) => result.replaceAll(known, () => label), text)
-      .replace(/^arn:(\$\{@Partition\}|aws[\w-]*):/, 'arn:aws:')
       .replaceAll(`:${account}:`, ':{account}:')
       .replaceAll(`:${region}:`, ':{region}:')
       .replaceAll(`.${region}.`, '.{region}.')

@@ -41,9 +41,19 @@ function exceptionsOf(selector: Selector, neighbours: readonly Selector[], label
   );
 }
 
+/** For a stack with a Region, the CDK spells the partition out in some ARNs and not in others. */
+function inOnePartition({ template, nested = {}, ...stack }: StackTemplate): StackTemplate {
+  return {
+    ...stack,
+    partition: 'aws',
+    template: JSON.parse(JSON.stringify(template).replace(/(?<=arn:aws)-[\w-]+(?=:)/g, '')),
+    nested: Object.fromEntries(Object.entries(nested).map(([id, inner]) => [id, inOnePartition(inner)])),
+  };
+}
+
 /** Lists the ways in, the grants and the exceptions of every selector in the stacks. */
 export function listAccess(stacks: readonly StackTemplate[]): Listing[] {
-  const reach = new Reach(new Inventory(stacks));
+  const reach = new Reach(new Inventory(stacks.map(inOnePartition)));
   const selectors = reach.inventory.ofType(TYPES.release).flatMap((release) => selectorsOf(release, reach));
   return selectors.map((selector) => {
     const { manifest, machine, functions } = selector;

@@ -118,7 +118,10 @@ describe('bounded-access', () => {
     ],
     [
       'takes an exception for that stack',
-      rewriting({ ...subscriber, Metadata: { 'action-selector:exceptions': { 'bounded-access': 'It adds a mailer.' } } }),
+      rewriting({
+        ...subscriber,
+        Metadata: { 'action-selector:exceptions': { 'bounded-access': 'It adds a mailer.' } },
+      }),
       'excepted: A transform rewrites the stack Other at deploy.',
     ],
   ])('%s', casesOf('bounded-access'));

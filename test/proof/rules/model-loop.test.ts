@@ -15,11 +15,16 @@ const roleOf = (Principal) => (t) => {
   AgentRole.Properties.AssumeRolePolicyDocument = document({ Action: 'sts:AssumeRole', Principal });
   t.add({ AgentRole });
 };
-const loops = (read) => new RegExp(`^fail: Agent\\w* can read results \\(.*${read}.*\\), call a model .* start a request`);
+const loops = (read) =>
+  new RegExp(`^fail: Agent\\w* can read results \\(.*${read}.*\\), call a model .* start a request`);
 
 describe('no-model-loop', () => {
   it.each([
-    ['fails a function that reads outcomes, calls a model and writes tickets', agent(MODEL, READ, SEND), loops('Outcomes')],
+    [
+      'fails a function that reads outcomes, calls a model and writes tickets',
+      agent(MODEL, READ, SEND),
+      loops('Outcomes'),
+    ],
     [
       'fails one that reads the ledger and starts the state machine',
       agent(MODEL, allow('dynamodb:Scan', arn('Ledger')), allow('states:StartExecution', ref('StateMachine'))),
