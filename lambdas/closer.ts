@@ -4,7 +4,7 @@ import { paginateListExecutions, SFNClient, StopExecutionCommand } from '@aws-sd
 import type { CdkCustomResourceEvent, CdkCustomResourceResponse } from 'aws-lambda';
 import { settings } from '../lib/settings.ts';
 import { closeAll, closeStranded } from '../lib/steps/close.ts';
-import { executionArn } from '../lib/store/executions.ts';
+import { executionArn, ignoring } from '../lib/store/executions.ts';
 import { connectBasics, connectDelivery } from '../lib/store/services.ts';
 
 const { mode, verboseHistory, stateMachine: stateMachineArn } = settings;
@@ -17,7 +17,11 @@ const services = {
   mode,
   verboseHistory,
   pause,
-  stop: (name: string) => client.send(new StopExecutionCommand({ executionArn: executionArn(stateMachineArn, name) })),
+  async stop(name: string): Promise<void> {
+    const stop = new StopExecutionCommand({ executionArn: executionArn(stateMachineArn, name) });
+    // The list lags, so it can name a run that has ended.
+    await ignoring(['ValidationException'], client.send(stop));
+  },
   async running(): Promise<string[]> {
     const pages = paginateListExecutions({ client, pageSize: 1000 }, { stateMachineArn, statusFilter: 'RUNNING' });
     const names: string[] = [];

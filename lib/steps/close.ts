@@ -22,21 +22,29 @@ function awaited({ hold, approval }: RequestEntries): string[] {
   return hold && !approval ? [hold.record.by] : [];
 }
 
-/** Gives each chosen request its outcome and stops its run. Says how many other runs there are. */
+/** Gives each chosen request its outcome and stops its run. Says how many runs are left. */
 async function closeWhere(
   services: CloseServices,
   reason: Reason,
   isChosen: (entries: RequestEntries) => boolean,
 ): Promise<number> {
-  const close = async (requestId: string): Promise<boolean> => {
-    const entries = REQUEST_ID.test(requestId) ? await services.ledger.readAll({ requestId }) : {};
-    if (!isChosen(entries)) return false;
-    if (entries.request) await finish(services, requestId, entries, reason);
+  const running = await services.running();
+  let closed = 0;
+  const close = async (requestId: string): Promise<void> => {
+    const entries = await services.ledger.readAll({ requestId });
+    if (!isChosen(entries)) return;
+    await finish(services, requestId, entries, reason);
     await services.stop(requestId);
-    return true;
+    closed++;
   };
-  const closed = await pMap(await services.running(), close, { concurrency: AT_ONCE, stopOnError: false });
-  return closed.filter((was) => !was).length;
+  const attempt = (requestId: string): Promise<void> =>
+    close(requestId).catch((error: Error) => services.log.error('a request could not be closed', { requestId, error }));
+  await pMap(
+    running.filter((name) => REQUEST_ID.test(name)),
+    attempt,
+    { concurrency: AT_ONCE },
+  );
+  return running.length - closed;
 }
 
 /** After a deploy, ends the requests that wait for a role which the catalog no longer has. Nobody could answer them. */
@@ -50,4 +58,6 @@ export async function closeAll(services: CloseServices): Promise<void> {
   const others = await closeWhere(services, 'stopped', (entries) => awaited(entries).length > 0);
   if (others > 0) await services.pause(GRACE_MS);
   await closeWhere(services, 'stopped', () => true);
+  // A run with no request, or with a damaged one, must not hold up the teardown either.
+  await pMap(await services.running(), services.stop, { concurrency: AT_ONCE });
 }

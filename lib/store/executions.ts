@@ -8,7 +8,7 @@ import {
 } from '@aws-sdk/client-sfn';
 import type { StepErrorName } from '../steps/step.ts';
 
-async function ignoring<T>(errorNames: readonly string[], call: Promise<T>): Promise<T | undefined> {
+export async function ignoring<T>(errorNames: readonly string[], call: Promise<T>): Promise<T | undefined> {
   try {
     return await call;
   } catch (error) {

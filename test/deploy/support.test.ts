@@ -1,5 +1,7 @@
+import { DescribeExecutionCommand, SFNClient } from '@aws-sdk/client-sfn';
 import { DeleteQueueCommand } from '@aws-sdk/client-sqs';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { executionArn } from '../../lib/store/executions.ts';
 import { describeScenarios } from '../scenarios/table.ts';
 import { SlowModel } from '../scenarios/world.ts';
 import { findDeployed } from './deployed.ts';
@@ -80,10 +82,11 @@ describe('an operator', () => {
 });
 
 describe('a deploy', () => {
-  it('of a new version under traffic refuses only the waiting request whose action changed', async () => {
+  it('of a new version refuses no traffic to an action with a new example, only a request whose schema changed', async () => {
     const approve = await waiting();
     project.edit(`${CATALOG}/catalog.ts`, "version: '1.0.0'", "version: '1.1.0'");
     project.edit(`${CATALOG}/actions/change-address.ts`, "100, 'Street", "80, 'Street");
+    project.edit(`${CATALOG}/actions/lookup-order.ts`, 'has my parcel shipped yet', 'has my parcel left yet');
     await ok(project.cli(`catalog lock --catalog ${CATALOG}`));
     await ok(project.cdk('synth --quiet', { CDK_VALIDATION: 'false' }));
 
@@ -146,4 +149,17 @@ it('ends as outcome_unknown when a once action breaks half way, until an operato
 
   await operate(`resolve ${requestId} did_not_happen`);
   expect(await outcome(requestId)).toMatchObject({ status, resolution: 'did_not_happen' });
+});
+
+// MiniStack would delete the state machine in any case, but it goes on telling of its executions.
+it('stops a run that waits for approval when the stack is destroyed', async () => {
+  const { requestId } = await world.waitingChange(await world.person());
+  const describeRun = new DescribeExecutionCommand({
+    executionArn: executionArn(world.services.deployment.stateMachine, requestId),
+  });
+  const status = async () => (await new SFNClient({ ...ministack.clientConfig }).send(describeRun)).status;
+  expect(await status()).toBe('RUNNING');
+
+  await ok(project.cdk('destroy --force --app first'));
+  expect(await status()).toBe('ABORTED');
 });
