@@ -8,7 +8,7 @@ import { UsageError } from '../usage-error.ts';
 import { addressesOf, describeDev, describeReload } from './dev-report.ts';
 import { chooseModel, explainingFailures, type ModelOptions } from './models.ts';
 import { catalogOption, example, integerBetween, jsonOption, modelOption, modelUrlOption } from './options.ts';
-import { plain, print, printJson, showProblems, warn } from './terminal.ts';
+import { print, printJson, showProblems, surviveHandlers, warn } from './terminal.ts';
 
 interface Options extends ModelOptions {
   readonly catalog: string;
@@ -59,11 +59,11 @@ async function serve(server: DevServer, options: Options, signal: AbortSignal): 
     Promise.race([chooseModel(options), once(signal, 'abort').then(() => Promise.reject(signal.reason))]),
   ]);
   const serving = { assembly, model: explainingFailures(ask), modelId, onLog: showProblems };
+  surviveHandlers();
   const stack = await server.serve(serving);
   if (options.json) printJson(addressesOf(server, stack));
   else print(describeDev(server, stack, catalog));
 
-  process.on('unhandledRejection', (error) => warn(plain(`A handler left a rejected promise unhandled: ${error}`)));
   await reloadOnChange(server, {
     catalog,
     serving,

@@ -71,6 +71,14 @@ export const showProblems: LogSink = (_functionId, line) => {
   warn(plain(parts.filter(Boolean).join(': ')));
 };
 
+/** Handlers run in this process, where on Lambda a stray error would end only their own. */
+export function surviveHandlers(): void {
+  process.on('unhandledRejection', (error) => warn(plain(`A handler left a rejected promise unhandled: ${error}`)));
+  process.on('uncaughtException', (error) => warn(plain(`A handler threw outside its call, as in a timer: ${error}`)));
+  // Otherwise a warning that nobody reads would fail, and be warned of, for ever.
+  process.stderr.on('error', () => {});
+}
+
 export function warnOfUnknownRoles(roles: readonly string[], known: readonly string[]): void {
   for (const role of new Set(roles)) {
     const problem = whyUnknownRole(role, known);

@@ -26,6 +26,9 @@ export interface SelectorStacksProps {
   readonly environments: Readonly<Record<string, EnvironmentConfig>>;
 }
 
+/** A local run sets this global to learn the environments. The app may have loaded another copy of this module. */
+export const INSTEAD_OF_STACKS: symbol = Symbol.for('action-selector.instead-of-stacks');
+
 function pick<T>(choices: Readonly<Record<string, T>>, name: string, kind: string): T {
   const choice = own(choices, name);
   if (choice === undefined)
@@ -35,6 +38,7 @@ function pick<T>(choices: Readonly<Record<string, T>>, name: string, kind: strin
 
 /** Adds a stack for each catalog of the environment that `-c env=NAME` picks, or of `dev`. */
 export function addSelectorStacks(app: App, props: SelectorStacksProps): ActionSelector[] {
+  Reflect.get(globalThis, INSTEAD_OF_STACKS)?.(props);
   const environmentName = String(app.node.tryGetContext('env') ?? 'dev');
   const { account, region, catalogs, alarmTopicArn, ...options } = pick(
     props.environments,

@@ -2,6 +2,7 @@ import type { KeyObject } from 'node:crypto';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem, type Reply } from '../intake/http/problem.ts';
+import { scheduleVisit } from '../store/schedule.ts';
 import { UsageError } from '../usage-error.ts';
 import { answerAsGateway, replyToError } from './http-api.ts';
 import { listen, stop } from './loopback.ts';
@@ -84,6 +85,7 @@ export class DevServer {
     };
     // A resumed run gets a new task token, and an approval that came before it would wake nothing.
     await settle(stack);
+    await scheduleResumed(stack);
     // Its schedule would leave what an earlier version stored unlisted for the first minute. It logs its own failures.
     await stack.functions.invoke(stack.functions.find('SelectorSweeper'), {}).catch(() => {});
     return stack;
@@ -97,6 +99,13 @@ export class DevServer {
     if (!stack) throw new Problem(503, 'The stack is starting. Try again in a few seconds.', { 'retry-after': '1' });
     const fromPlayground = await answerAsPlayground({ stack, key: this.#key, reload: this.reload, request });
     return fromPlayground ?? answerAsGateway(stack, this.#key, request);
+  }
+}
+
+/** A resumed run begins at its first state, so it may wait for an answer that it has had. The sweeper wakes it. */
+async function scheduleResumed({ stepFunctions, services: { ledger } }: LocalStack): Promise<void> {
+  for (const [requestId, { status }] of stepFunctions.executions) {
+    if (status === 'RUNNING') await scheduleVisit(ledger, requestId, ledger.now() - 1);
   }
 }
 

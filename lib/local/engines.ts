@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { CreateTableCommand, type CreateTableInput, DynamoDBClient, ListTablesCommand } from '@aws-sdk/client-dynamodb';
 import { CreateQueueCommand, SQSClient } from '@aws-sdk/client-sqs';
 import dynalite from 'dynalite';
-import { buildApp } from 'fauxqs';
+import { type BuildAppOptions, buildApp } from 'fauxqs';
 import type { ClientConfig } from '../store/services.ts';
 import type { Gateway } from './gateway.ts';
-import { restoreMessages, saveMessages } from './kept-messages.ts';
+import { keepMessages, resendOldMessages } from './kept-messages.ts';
 import { KeptObjects } from './kept-objects.ts';
 import { addNewIndexes } from './kept-tables.ts';
 import { followCalls, listen, stop } from './loopback.ts';
@@ -30,7 +30,9 @@ export async function startEngines(
   const tables = dynalite({ createTableMs: 0, deleteTableMs: 0, path: stateDir && join(stateDir, 'tables') });
   const tablesAreIdle = followCalls(tables);
   await admitEmoji();
-  const messaging = buildApp({ logger: false, defaultRegion: REGION });
+  const stores = stateDir ? await createStores() : undefined;
+  if (stateDir && stores) keepMessages(stores.sqsStore, join(stateDir, 'messages'));
+  const messaging = buildApp({ logger: false, defaultRegion: REGION, stores });
   // fauxqs knows a queue by a host name that may not resolve, while the SDK sends to whatever host the URL has.
   messaging.addHook('preHandler', async ({ body }) => {
     const input = body as { QueueUrl?: string } | undefined;
@@ -61,10 +63,8 @@ export async function startEngines(
       .map((id) => messaging.inject({ method: 'PUT', url: `/${template.attributes(id).Ref}` })),
   ]);
   await objects?.restore();
-  const messagesFile = stateDir && join(stateDir, 'messages.json');
-  if (messagesFile) await restoreMessages(template, sqs, messagesFile);
+  if (stateDir) await resendOldMessages(template, sqs, join(stateDir, 'messages.json'));
   return async () => {
-    if (messagesFile) await saveMessages(template, messaging, messagesFile);
     // dynalite crashes if its store is closed under a call.
     gateway.services.delete('dynamodb');
     await tablesAreIdle();
@@ -72,9 +72,19 @@ export async function startEngines(
   };
 }
 
-/** fauxqs refuses every character past U+FFFF, and SQS doesn't. It has no setting for that, so its version is pinned. */
+/** fauxqs exports none of its parts, so its version is pinned. */
+const partOfFauxqs = (file: string): ReturnType<typeof JSON.parse> =>
+  import(new URL(file, import.meta.resolve('fauxqs')).href);
+
+async function createStores(): Promise<BuildAppOptions['stores']> {
+  const files = ['sqs/sqsStore.js', 'sns/snsStore.js', 's3/s3Store.js'];
+  const [{ SqsStore }, { SnsStore }, { S3Store }] = await Promise.all(files.map(partOfFauxqs));
+  return { sqsStore: new SqsStore(), snsStore: new SnsStore(), s3Store: new S3Store() };
+}
+
+/** fauxqs refuses every character past U+FFFF, and SQS doesn't. It has no setting for that. */
 async function admitEmoji(): Promise<void> {
-  const { INVALID_MESSAGE_BODY_CHAR } = await import(new URL('sqs/sqsTypes.js', import.meta.resolve('fauxqs')).href);
+  const { INVALID_MESSAGE_BODY_CHAR } = await partOfFauxqs('sqs/sqsTypes.js');
   INVALID_MESSAGE_BODY_CHAR.test = (body: string): boolean =>
     /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u.test(body);
 }

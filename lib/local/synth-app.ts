@@ -1,10 +1,12 @@
 // The local stack's CDK app. It runs in a process of its own, so that a changed catalog is always loaded afresh.
 import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { App, Stack } from 'aws-cdk-lib';
 import { loadCatalog } from '../catalog/folder.ts';
 import { ActionSelector } from '../infra/action-selector.ts';
 import { ALLOW_DRAFT } from '../infra/release.ts';
 import { SETTLE_SECONDS } from '../infra/verifier.ts';
+import { appFile, devActions } from './dev-environment.ts';
 import type { SynthAnswer, SynthOrder } from './synthesize.ts';
 
 function synthesize({ outdir, props }: SynthOrder): SynthAnswer {
@@ -12,10 +14,15 @@ function synthesize({ outdir, props }: SynthOrder): SynthAnswer {
   const app = new App({ outdir, treeMetadata: false, stackTraces: false, context });
   const stack = new Stack(app, 'Local');
   const local = { environmentName: 'local', sampleData: true, verboseHistory: true, retainData: false };
-  new ActionSelector(stack, 'Selector', { ...local, ...props });
+  const [catalog, file] = [loadCatalog(props.catalog), appFile()];
+  new ActionSelector(stack, 'Selector', { ...local, actions: file ? devActions(file, catalog) : undefined, ...props });
   app.synth();
   const loaded = Object.keys(createRequire(import.meta.url).cache).filter((file) => !file.includes('node_modules'));
-  return { templateFile: stack.templateFile, sampleCaller: loadCatalog(props.catalog).sampleCaller, loaded };
+  return {
+    templateFile: stack.templateFile,
+    sampleCaller: catalog.sampleCaller,
+    loaded: [...loaded, ...(file ? [file, resolve('cdk.json')] : [])],
+  };
 }
 
 process.env.ACTION_SELECTOR_CACHE_BUILDS = 'true';
