@@ -1,4 +1,5 @@
 // Reads a catalog's access from templates. The commands load this on demand, since `diff` needs none of the proof.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Access, combined, NO_ACCESS } from '../catalog/access.ts';
@@ -7,15 +8,16 @@ import type { Manifest } from '../core/manifest.ts';
 import { readAssembly } from '../infra/assembly.ts';
 import { synthesize } from '../local/synthesize.ts';
 import { type Listing, listAccess } from '../proof/listing/list-access.ts';
+import { stackNameOf } from '../store/deployment.ts';
 import { UsageError } from '../usage-error.ts';
 import { warn } from './terminal.ts';
 
 /** What the catalog's own folder sets up, on a stack that is the same on every machine. */
 export async function listCatalog(catalog: string): Promise<Listing> {
   const { dir, templateFile } = await synthesize({ catalog }, () => warn('Synthesizing the stack…'));
-  const [listing] = listAccess([
-    { name: 'Local', template: JSON.parse(readFileSync(join(dir, templateFile), 'utf8')) },
-  ]);
+  // With the start of a deployed stack's name, so that a wildcard reaches the same made-up names.
+  const name = stackNameOf('catalog', 'local');
+  const [listing] = listAccess([{ name, template: JSON.parse(readFileSync(join(dir, templateFile), 'utf8')) }]);
   if (!listing) throw new Error('The synthesized stack has no selector.');
   return listing;
 }

@@ -131,7 +131,7 @@ export class Verifier {
       allow('lambda', ['ListEventSourceMappings'], ['*']),
       // Queues and webhooks are added later. These show settings, and no message or request.
       allow('sqs', ['GetQueueAttributes'], [stack.formatArn({ service: 'sqs', resource: '*' })]),
-      allow('apigateway', ['GET'], ['routes', 'authorizers', 'integrations'].map(ofApis)),
+      allow('apigateway', ['GET'], ['routes', 'authorizers', 'integrations', 'stages'].map(ofApis)),
       allow('iam', ['GetRole', 'GetRolePolicy', 'ListRolePolicies', 'ListAttachedRolePolicies'], [iam('role')]),
       allow('iam', ['GetPolicy', 'GetPolicyVersion'], [iam('policy'), iam('policy', 'aws')]),
     ].reduce((all, grant) => all.combine(grant));

@@ -74,6 +74,7 @@ function apiGateway(template: LocalTemplate): Operations {
     routes: 'Route',
     authorizers: 'Authorizer',
     integrations: 'Integration',
+    stages: 'Stage',
   };
   return {
     GET({ path }: Input) {

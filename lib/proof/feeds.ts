@@ -40,7 +40,10 @@ function endsOf({ type, arn, properties }: Resource, inventory: Inventory): [unk
     case TYPES.rule: {
       const bus = inventory.arnOf(TYPES.bus, properties.EventBusName ?? 'default');
       const busArn = bus.startsWith('arn:') ? bus : `arn:*:events:*:*:event-bus/${bus}`;
-      return properties.EventPattern ? targetsOf(properties).map((target) => [busArn, target]) : [];
+      // EventBridge lets nobody but AWS put an event whose source starts with "aws.".
+      const sources = list(at(properties.EventPattern, 'source'));
+      const isForAws = sources.length > 0 && sources.every((source) => String(source).startsWith('aws.'));
+      return properties.EventPattern && !isForAws ? targetsOf(properties).map((target) => [busArn, target]) : [];
     }
     default:
       return [];

@@ -31,6 +31,14 @@ const SETS_GOING = [
 /** A grant may be for a bucket's objects, or for a version or an alias. */
 const SUFFIXES: Readonly<Record<string, string>> = { s3: '/*', lambda: QUALIFIER, states: QUALIFIER };
 
+function mayBeSame(one: string, other: string): boolean {
+  // Wildcards run past colons, so an object's key could spell another service's ARN.
+  const [ours, theirs] = [one, other].map(serviceOf);
+  if (ours && theirs && ours !== theirs) return false;
+  // An import could have any name, but it is of another stack's resource.
+  return hasOpenHole(one + other) ? overlap(one, other) !== 'no' : overlap(one, other) === 'yes';
+}
+
 /** What each function, state machine and role can do, by itself and through others. */
 export class Reach {
   readonly feeds: readonly Feed[];
@@ -106,10 +114,7 @@ export class Reach {
         .filter((pattern) => !isEveryResource(pattern)),
       this.feeds,
     );
-    // An import could have any name, but it is of another stack's resource.
-    const isSame = (one: string, other: string): boolean =>
-      hasOpenHole(one + other) ? overlap(one, other) !== 'no' : overlap(one, other) === 'yes';
-    return this.#used.some((used) => arns.some((arn) => isSame(used, arn)));
+    return this.#used.some((used) => arns.some((arn) => mayBeSame(used, arn)));
   }
 
   readonly #nextFrom = remembered((arn: string): AccessPath[] => {

@@ -231,6 +231,8 @@ describe('the gates catch a grant', () => {
       (t) => t.grant(LOOKUP, allow('dynamodb:DeleteItem', t.arn('ResourcesOrders'))),
       { audit: 'read_may_write:lookup_order' },
     ],
+    ["of writes to any function's log", granting('logs:PutLogEvents', '*'), { audit: 'escalate.logs:PutLogEvents' }],
+    ['of the network, outside a VPC', granting('ec2:DeleteNetworkInterface', '*'), { audit: 'any_resource' }],
     ['of a model', granting('bedrock:InvokeModel', '*'), { prove: 'action-calls-no-model' }],
     [
       'of a model, with an exception',

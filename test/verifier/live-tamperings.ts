@@ -52,7 +52,7 @@ export const LIVE_TAMPERINGS = [
     },
   ],
   [
-    'another issuer, an open route, a new route and a swapped integration',
+    'another issuer, an open route, a new route, a swapped integration and a frozen stage',
     {
       entrances: new RegExp(
         [
@@ -60,13 +60,14 @@ export const LIVE_TAMPERINGS = [
           'AuthorizationType of the route POST /requests ',
           'route GET /all was not deployed',
         ]
-          .concat('IntegrationUri of the integration')
+          .concat('IntegrationUri of the integration', 'AutoDeploy of the stage')
           .map((words) => `(?=.*${words})`)
           .join(''),
         's',
       ),
     },
     (live) => {
+      live('SelectorApi', 'ApiGatewayV2::Stage').AutoDeploy = false;
       live('SelectorApi', 'ApiGatewayV2::Authorizer').JwtConfiguration.Issuer = 'https://issuer.example';
       live('SelectorApiHttpApiPOSTrequests', 'ApiGatewayV2::Route').AuthorizationType = 'NONE';
       live('SelectorApiHttpApiGETactions', 'ApiGatewayV2::Route').RouteKey = 'GET /all';

@@ -30,9 +30,18 @@ const STEPS_NEED = [
 
 const isAmong = (patterns: readonly string[], text: string): boolean => patterns.some((it) => covers(it, text));
 
-function isNeededToRun({ action, condition }: Permission): boolean {
+/** The team's own key, for use through the services that hold the selector's data. */
+function isForEncryption({ action, resource, condition }: Permission): boolean {
   const isThroughService = at(condition, 'StringEquals', 'kms:ViaService') !== undefined;
-  return isAmong(HOUSEKEEPING, action) || (isThroughService && /^kms:(Decrypt|GenerateDataKey)$/.test(action));
+  return isThroughService && /^kms:(Decrypt|GenerateDataKey)$/.test(action) && !resource.includes('*');
+}
+
+/** Its own log, its traces, and its place in a VPC. */
+function isNeededToRun({ action, resource }: Permission, { reach }: Selector, { properties }: Resource): boolean {
+  const log = reach.inventory.find('AWS::Logs::LogGroup', at(properties.LoggingConfig, 'LogGroup'));
+  if (/^logs:(CreateLogStream|PutLogEvents)$/.test(action)) return resource === log?.arn;
+  if (action.startsWith('ec2:')) return properties.VpcConfig !== undefined && isAmong(HOUSEKEEPING, action);
+  return /^xray:Put(TraceSegments|TelemetryRecords)$/.test(action);
 }
 
 function isOwnPartOfLedger({ action, condition }: Permission, selector: Selector, fn: Resource): boolean {
@@ -63,7 +72,7 @@ export function isGivenToCatalogCode(permission: Permission, selector: Selector,
     case reach.inventory.find(TYPES.queue, settingOf(fn, 'DEAD_LETTER_QUEUE'))?.arn:
       return isIntake && action === 'sqs:SendMessage';
     default:
-      return isNeededToRun(permission);
+      return isNeededToRun(permission, selector, fn) || isForEncryption(permission);
   }
 }
 
@@ -71,5 +80,5 @@ export function isGivenToStep(permission: Permission, { machine }: Selector, par
   const { action, resource } = permission;
   const isOnPart = parts.some((part) => isWithin(resource, part));
   const isOnExecutions = resource.startsWith(machine.arn.replace(':stateMachine:', ':execution:'));
-  return isOnPart || isOnExecutions || isAmong(STEPS_NEED, action) || isNeededToRun(permission);
+  return isOnPart || isOnExecutions || isAmong([...STEPS_NEED, ...HOUSEKEEPING], action) || isForEncryption(permission);
 }

@@ -3,6 +3,7 @@ import {
   GetAuthorizersCommand,
   GetIntegrationsCommand,
   GetRoutesCommand,
+  GetStagesCommand,
 } from '@aws-sdk/client-apigatewayv2';
 import type { Resource } from '../../proof/inventory.ts';
 import { TYPES } from '../../proof/names.ts';
@@ -58,6 +59,15 @@ const KINDS: readonly Kind[] = [
     deployedName: ({ ref }) => ref,
     fields: ['IntegrationType', 'IntegrationUri', 'CredentialsArn'],
   },
+  {
+    noun: 'stage',
+    type: 'AWS::ApiGatewayV2::Stage',
+    read: (client, input) => client.send(new GetStagesCommand(input)),
+    liveName: (item) => at(item, 'StageName'),
+    deployedName: ({ properties }) => properties.StageName,
+    // Without this, a stage serves an earlier snapshot in place of the routes that were read.
+    fields: ['AutoDeploy'],
+  },
 ];
 
 /** A field's values. API Gateway gives "NONE" or an empty list for one that the template leaves out. */
@@ -92,7 +102,7 @@ function compare(kind: Kind, live: readonly object[], deployed: readonly Resourc
   });
 }
 
-/** Holds the routes, authorizers and integrations of each of the selector's HTTP APIs to the template. */
+/** Holds the routes, authorizers, integrations and stages of each of the selector's HTTP APIs to the template. */
 export async function checkApis({ apiGateway }: Sources, deployed: Deployed): Promise<Observation[]> {
   const findings: Observation[] = [];
   for (const { ref } of deployed.parts.apis.map((id) => deployed.resource(id))) {

@@ -148,6 +148,18 @@ describe('action-starts-no-request', () => {
       through('statement 1 of Extra allows events:PutEvents on Bus', 'Rule feeds Tickets', ''),
     ],
     [
+      "passes an event on a bus whose rule takes only AWS's own",
+      (t) => {
+        const rule = {
+          EventBusName: ref('Bus'),
+          EventPattern: { source: ['aws.states'] },
+          Targets: [{ Arn: arn('Tickets') }],
+        };
+        t.add({ Bus: resource('Events::EventBus', { Name: 'shop' }), Rule: resource('Events::Rule', rule) });
+        t.grant('Lookup', allow('events:PutEvents', arn('Bus')));
+      },
+    ],
+    [
       "fails a call to the API's function",
       grant(allow('lambda:InvokeFunction', arn('Api'))),
       through('statement 1 of Extra allows lambda:InvokeFunction on Api', ''),
