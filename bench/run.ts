@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { print } from '../lib/cli/terminal.ts';
+import { printAwkwardText } from './awkward-text.ts';
 import { printBundles } from './bundle-load.ts';
 import { printCalls } from './calls.ts';
 import { printComparison } from './compare.ts';
@@ -24,6 +25,7 @@ const PARTS = {
   peers: onStack(printComparison),
   bundles: printBundles,
   decide: printDecide,
+  text: printAwkwardText,
   cost: onStack(printCost),
   eval: printEvalScale,
   verify: onStack(printVerifyScale),

@@ -1,4 +1,5 @@
 import type { Manifest, ParamManifest, ProposedParam, ValueSchema } from '../core/manifest.ts';
+import { proposedParams } from '../core/manifest.ts';
 import { loadCedar } from '../core/policy.ts';
 import { Mistakes } from './mistakes.ts';
 import { explain, rulesOf } from './policy-rules.ts';
@@ -44,6 +45,19 @@ function policySchema(manifest: Manifest): string {
   return [`entity Caller ${caller};`, 'entity Catalog;', ...actions].join('\n');
 }
 
+/** To Cedar, a number that may have a fraction is an attribute that doesn't exist. */
+function aboutFractions(message: string, { actions, facts }: Manifest): string {
+  const params = Object.values(actions)
+    .flatMap(proposedParams)
+    .filter((param) => !isCounted(param));
+  const schemas = [...params.map(({ name, schema }) => [name, schema] as const), ...Object.entries(facts)];
+  const isNamed = (name: string): boolean => message.includes(`\`${name}\``) || message.includes(`.${name}\``);
+  const [name] = schemas.find(([name, schema]) => (schema.items ?? schema).type === 'number' && isNamed(name)) ?? [];
+  return name
+    ? ` Cedar can't see a fraction, and ${name} may have one. Use money() for an amount, which a policy gets in whole minor units, or z.int().`
+    : '';
+}
+
 /** Throws unless the policy holds only named `forbid` rules that fit the catalog. */
 export function validatePolicy(manifest: Manifest): void {
   if (!manifest.policy) return;
@@ -57,7 +71,7 @@ export function validatePolicy(manifest: Manifest): void {
   } else {
     // A warning means a rule that can never apply, which is a safeguard that isn't there.
     for (const { policyId, error } of [...answer.validationErrors, ...answer.validationWarnings]) {
-      expect(false, `rule ${policyId}`, explain(error));
+      expect(false, `rule ${policyId}`, explain(error) + aboutFractions(error.message, manifest));
     }
   }
   mistakes.throwIfAny();

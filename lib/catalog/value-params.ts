@@ -73,11 +73,18 @@ export function url<const O extends ValueOptions & { readonly hosts: readonly st
   return declare('quoted', { is: 'url', hosts: options?.hosts ?? [] }, KIND_SCHEMAS.url, options);
 }
 
+/** Tells the model that "Friday" is the one to come. */
+export const NEVER_PAST = 'It is never in the past.';
+
 function bounded<T>(
   is: 'date' | 'time' | 'dateTime' | 'duration',
   options: ValueOptions & Bounds<string> = {},
 ): Param<T> {
-  return declare('closed', { is, min: options.min, max: options.max } as Kind, KIND_SCHEMAS[is], options);
+  const { min, max } = options;
+  const schema = KIND_SCHEMAS[is];
+  const isAhead = is.startsWith('date') && typeof min === 'string' && !min.startsWith('-');
+  const description = isAhead ? `${schema.description} ${NEVER_PAST}` : schema.description;
+  return declare('closed', { is, min, max } as Kind, { ...schema, description }, options);
 }
 
 /** A day, as YYYY-MM-DD. Bounds are ISO 8601 durations from today: the next 60 days are `{ min: 'P0D', max: 'P60D' }`. */

@@ -1,4 +1,4 @@
-import { type ApprovalRule, type ParamManifest, REQUESTER } from '../core/manifest.ts';
+import { type ApprovalRule, type Kind, type ParamManifest, REQUESTER } from '../core/manifest.ts';
 import { type Exception, type Grant, TRUST, type WayIn } from './access.ts';
 
 /**
@@ -19,15 +19,37 @@ export const codes = (values: readonly unknown[]): string => values.map(code).jo
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+function kindInWords(kind: Kind): string {
+  switch (kind.is) {
+    case 'money':
+      return `an amount of ${code(kind.currency)}, quoted from the request`;
+    case 'phone':
+      return 'a phone number, quoted from the request';
+    case 'url':
+      return `a link to ${kind.hosts ? codes(kind.hosts) : 'any host'}, quoted from the request`;
+    case 'date':
+    case 'time':
+    case 'dateTime':
+    case 'duration': {
+      const noun = kind.is === 'dateTime' ? 'date and time' : kind.is;
+      const bounds = [kind.min && ` from ${code(kind.min)}`, kind.max && ` up to ${code(kind.max)}`].join('');
+      return `a closed ${noun}${bounds}${bounds && kind.is.startsWith('date') ? ', counted from now' : ''}`;
+    }
+    default:
+      return `of the unknown kind ${code((kind satisfies never as Kind).is)}`;
+  }
+}
+
 /** Completes "the parameter is ...". */
 export function originInWords(param: ParamManifest): string {
+  if (param.origin !== 'caller' && param.kind) return kindInWords(param.kind);
   switch (param.origin) {
     case 'caller':
       return `the verified ${code(param.source)}`;
     case 'closed':
       return param.period ? 'a closed range of dates' : 'a closed choice';
     case 'quoted':
-      return 'quoted from the request';
+      return param.requirePrefix ? 'quoted from the request, with its prefix or a #' : 'quoted from the request';
     case 'path':
       return `a quoted path under ${code(param.base)}`;
     case 'free':

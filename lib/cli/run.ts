@@ -1,4 +1,6 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { matchLocale, matchZone } from '../core/locales.ts';
+import type { Manifest } from '../core/manifest.ts';
 import { type Asker, LocalStack, type Run } from '../local/stack.ts';
 import { type Assembly, synthesize } from '../local/synthesize.ts';
 import { type FileRecord, readRows } from '../rows.ts';
@@ -13,6 +15,9 @@ interface Options extends ModelOptions {
   readonly file?: string;
   readonly role?: string;
   readonly subject?: string;
+  readonly claim?: Readonly<Record<string, string>>;
+  readonly locale?: string;
+  readonly timeZone?: string;
   readonly json?: boolean;
 }
 
@@ -29,6 +34,13 @@ export function register(program: Command): void {
     .option('--file <path>', 'JSON Lines or CSV with text, and optionally role and subject')
     .option('--role <role>', "the caller's role, or several with commas (default: the catalog's sample caller's)")
     .option('--subject <id>', "the caller (default: the catalog's sample caller)")
+    .option(
+      '--claim <name=value>',
+      "one of the caller's claims, in place of the sample caller's; repeat for more",
+      addClaim,
+    )
+    .option('--locale <tag>', "the caller's locale (default: the catalog's first)")
+    .option('--time-zone <name>', "the caller's IANA zone (default: the catalog's)", parseZone)
     .addOption(catalogOption())
     .addOption(modelOption())
     .addOption(modelUrlOption())
@@ -36,6 +48,28 @@ export function register(program: Command): void {
     .addHelpText('after', example('run "Where is my order ORD-10001?"', 'run --file requests.csv --json'))
     .allowExcessArguments()
     .action(run);
+}
+
+function addClaim(written: string, claims: Options['claim']): Options['claim'] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(written) ?? [];
+  if (!name || value === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE, such as tenant=acme.');
+  return { ...claims, [name]: value };
+}
+
+function parseZone(name: string): string {
+  if (!matchZone(name)) throw new InvalidArgumentError('Use an IANA name, such as America/Los_Angeles.');
+  return name;
+}
+
+/** A claim or a locale that the catalog doesn't know would be dropped without a word. */
+function checkCaller({ claim = {}, locale }: Options, { claims, locales = ['en'] }: Manifest): void {
+  const unknown = Object.keys(claim).find((name) => !claims.includes(name));
+  if (unknown)
+    throw new UsageError(`The catalog has no claim "${unknown}". Its claims are: ${claims.join(', ') || 'none'}.`);
+  if (locale && !matchLocale(locale, locales))
+    throw new UsageError(
+      `The catalog has no locale "${locale}". Use one of ${locales.join(', ')}, or add it to locales in catalog.ts.`,
+    );
 }
 
 async function run(text: string | undefined, options: Options, { args }: Command): Promise<void> {
@@ -58,13 +92,16 @@ async function run(text: string | undefined, options: Options, { args }: Command
   const stack = await LocalStack.start({ assembly, model, modelId: chosen.id, onLog: showProblems });
   const progress = startProgress(wanted.length);
   try {
+    checkCaller(options, stack.manifest);
+    const claims = { ...assembly.sampleCaller.claims, ...options.claim };
+    const { locale, timeZone } = options;
     warnOfUnknownRoles(
       wanted.flatMap(({ asker }) => asker.roles ?? []),
       stack.manifest.roles,
     );
     // One at a time, so that each request sees what those above it did.
     for (const { text: request, asker } of wanted) {
-      const result = await stack.send(request, asker);
+      const result = await stack.send(request, { claims, locale, timeZone, ...asker });
       if (metFault(result)) process.exitCode ||= 1;
       progress.tick(() => (options.json ? printJson(result.outcome) : print(describeRun(request, result))));
     }

@@ -13,6 +13,7 @@ import type { AuditedAction } from './audit.ts';
 import { deadRules } from './dead-rules.ts';
 import { overlapsIn } from './overlap.ts';
 import { slowPatterns } from './slow-patterns.ts';
+import { quotedDates, untranslated } from './value-warnings.ts';
 
 export interface Warning {
   /** Its kind and what it is about, such as `free_text:add_note.text`. It stays the same from run to run. */
@@ -30,6 +31,8 @@ function freeText(action: string, param: ParamManifest): Warning[] {
       { id, text: `The model may write any text in ${code(param.name)}. The reason given: ${code(param.reason)}` },
     ];
   }
+  if (param.origin === 'quoted' && param.kind?.is === 'url' && !param.kind.hosts)
+    return [{ id, text: `${code(param.name)} may be a link to any host. List them, with ${code('url({ hosts })')}.` }];
   const pattern = param.origin === 'quoted' && (param.schema.items ?? param.schema).pattern;
   if (!pattern || !new RegExp(pattern, 'u').test(HOSTILE_TEXT)) return [];
   return [
@@ -45,7 +48,12 @@ function overlaps(manifest: Manifest): Warning[] {
 }
 
 /** What is almost never meant, so that `lock` and `check` tell of it too. */
-export const likelyMistakes = (manifest: Manifest): Warning[] => [...deadRules(manifest), ...slowPatterns(manifest)];
+export const likelyMistakes = (manifest: Manifest): Warning[] => [
+  ...deadRules(manifest),
+  ...slowPatterns(manifest),
+  ...quotedDates(manifest),
+  ...untranslated(manifest),
+];
 
 interface Evidence {
   readonly manifest: Manifest;

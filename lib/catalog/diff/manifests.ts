@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ActionManifest, ApprovalRule, Effect, Manifest } from '../../core/manifest.ts';
+import { own } from '../../core/manifest.ts';
 import { type Access, writesOf } from '../access.ts';
 import { approvalInWords, code, codes, originInWords } from '../wording.ts';
 import {
@@ -8,6 +10,7 @@ import {
   compareMembers,
   limit,
   narrower,
+  neutral,
   relisted,
   reworded,
   wider,
@@ -93,6 +96,27 @@ export function compareManifests(before: Manifest, after: Manifest, access?: Acc
         kept: (name, was, is) => within(`The fact ${code(name)}`, compareSchemas(was, is)),
       }),
     roles: (from, to) => compareRoles(from, to, after.policy),
+    locales: (from = ['en'], to = ['en']) => [
+      ...(from[0] === to[0]
+        ? []
+        : [wider(`The default locale is now ${code(to[0])}, so "1.250" may be read another way.`)]),
+      ...compareLists(from, to, {
+        added: (tags) => neutral(`Callers may now choose ${tags}.`),
+        removed: (tags) => neutral(`Callers may no longer choose ${tags}.`),
+      }),
+    ],
+    timeZone: (from = 'UTC', to = 'UTC') => wider(`Bounds and limits now count in ${code(to)}, not ${code(from)}.`),
+    messages: (from = {}, to = {}) =>
+      compareMembers(from, to, {
+        added: (locale, wording) => neutral(`The messages in ${code(locale)} are now ${code(wording)}.`),
+        removed: (locale) => neutral(`The messages in ${code(locale)} are the built-in ones again.`),
+        kept: (locale, was, is) =>
+          Object.keys({ ...was, ...is }).flatMap((key) => {
+            const [old, now] = [was, is].map((wording) => own<unknown>(wording, key));
+            const text = `The message ${code(key)} in ${code(locale)} is now ${now === undefined ? 'the built-in one' : code(now)}.`;
+            return isDeepStrictEqual(old, now) ? [] : neutral(text);
+          }),
+      }),
     description: reworded("The catalog's description"),
     outOfScope: relisted('The out-of-scope examples'),
   });

@@ -1,13 +1,52 @@
-import type { ParamManifest, ProposedParam } from '../../core/manifest.ts';
+import type { Kind, ParamManifest, ProposedParam } from '../../core/manifest.ts';
+import { secondsOf } from '../../core/values/times.ts';
 import { code, originInWords } from '../wording.ts';
-import { type Change, compareFields, compareMembers, narrower, reworded, wider, within } from './change.ts';
+import {
+  type Change,
+  type Classify,
+  compareFields,
+  compareLists,
+  compareMembers,
+  narrower,
+  reworded,
+  wider,
+  within,
+} from './change.ts';
 import { compareSchemas } from './schemas.ts';
 
 /** Moves that leave the model less say. A closed value need not stand in the text, so it is no stronger than a quote. */
 const STRONGER = ['free to closed', 'free to quoted', 'closed to quoted'];
 const WEAKER = ['closed to free', 'quoted to free', 'quoted to closed'];
 
-type AnyOrigin = Pick<ProposedParam, keyof ProposedParam> & { readonly base?: string; readonly reason?: string };
+type AnyOrigin = Pick<ProposedParam, keyof ProposedParam> & {
+  readonly base?: string;
+  readonly reason?: string;
+  readonly requirePrefix?: true;
+};
+
+/** A change of kind, currency or region is left unclassified, and so counts as wider. */
+function compareKinds(before: Kind | undefined, after: Kind | undefined): Change[] | undefined {
+  if (!before || !after || before.is !== after.is) return undefined;
+  // A time of day is compared as the duration since midnight.
+  const size = (bound: string): number => secondsOf(bound.replace(/^(\d\d):(\d\d)$/, 'PT$1H$2M'));
+  const bound =
+    (name: string, sign: number): Classify<string | undefined> =>
+    (from, to) => {
+      const isTighter = to !== undefined && (from === undefined || sign * size(String(to)) < sign * size(String(from)));
+      return isTighter ? narrower(`its ${name} is now ${code(to)}.`) : undefined;
+    };
+  return compareFields<{ is: string; min?: string; max?: string; hosts?: readonly string[] }>(before, after, {
+    min: bound('lower bound', -1),
+    max: bound('upper bound', 1),
+    hosts: (from, to) =>
+      from &&
+      to &&
+      compareLists(from, to, {
+        added: (hosts) => wider(`it may now link to ${hosts}.`),
+        removed: (hosts) => narrower(`it may no longer link to ${hosts}.`),
+      }),
+  });
+}
 
 function compareProposed(before: ProposedParam, after: ProposedParam): Change[] {
   return compareFields<AnyOrigin>(before, after, {
@@ -24,6 +63,8 @@ function compareProposed(before: ProposedParam, after: ProposedParam): Change[] 
       from && to?.startsWith(`${from}/`) && !to.includes('..')
         ? narrower(`its base moved down from ${code(from)} to ${code(to)}.`)
         : undefined,
+    requirePrefix: (_, is) => (is === true ? narrower('the text must now have its prefix or a #.') : undefined),
+    kind: compareKinds,
     reason: reworded('the reason for free text'),
   });
 }

@@ -1,7 +1,17 @@
 import { type Schema, validate } from '@cfworker/json-schema';
 import type { Scalar, ValueSchema } from '../../core/manifest.ts';
 import { code, codes } from '../wording.ts';
-import { type Change, compareFields, compareLists, limit, narrower, reworded, wider, within } from './change.ts';
+import {
+  type Change,
+  compareFields,
+  compareLists,
+  limit,
+  narrower,
+  relisted,
+  reworded,
+  wider,
+  within,
+} from './change.ts';
 
 /** A constant is a list of one. */
 function listed(schema: ValueSchema): ValueSchema {
@@ -26,6 +36,8 @@ export function compareSchemas(was: ValueSchema, is: ValueSchema): Change[] {
   }
   return compareFields(before, after, {
     description: reworded('the description'),
+    title: reworded('its name in questions'),
+    examples: (from = [], to = []) => relisted('its examples')(from.map(String), to.map(String)),
     type(from, to) {
       if (from === 'integer' && to === 'number') return wider('it now takes fractions.');
       return from === 'number' && to === 'integer' ? narrower('it no longer takes fractions.') : undefined;

@@ -50,7 +50,9 @@ export function amountsIn({ text, tokens, stated }: Numbers, currency: string): 
   });
 }
 
-function isSomethingElse(text: string, { before, first, after, end }: StatedNumber): boolean {
+function isSomethingElse(text: string, { values, before, first, after, end }: StatedNumber): boolean {
+  // "The blue one" and "half of it".
+  if (!first.values && values.every((value) => value <= 1)) return true;
   if (/[#°] ?$/.test(first.gap) || /^ ?[%°]/.test(text.slice(end, end + 2))) return true;
   if (before && /^[.:]? ?$/.test(first.gap) && LABELS.has(before.word)) return true;
   // A state and its ZIP code.

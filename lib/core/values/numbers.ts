@@ -26,7 +26,7 @@ export interface Numbers {
 }
 
 /** Numbers cost more to read than prose. Those past this many back nothing, and so are asked for. */
-const MAX_NUMBERS = 500;
+const MAX_NUMBERS = 200;
 
 const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}])`;
 const TOKEN = new RegExp(

@@ -36,7 +36,7 @@ export async function loadEmbeddedModel(): Promise<Model> {
 
   return async (request) => {
     const started = performance.now();
-    const { text, today, tools } = readPrompt(request);
+    const { text, clock, tools } = readPrompt(request);
     const { classify, tokens } = await learn(tools);
     const choice = await choose(classify, text);
     const call =
@@ -44,7 +44,7 @@ export async function loadEmbeddedModel(): Promise<Model> {
         ? { name: NO_ACTION, input: { reason: choice } }
         : {
             name: choice.name,
-            input: { ...fillPicks(choice, text), ...(await fillValues(choice.properties, text, today)) },
+            input: { ...fillPicks(choice, text), ...(await fillValues(choice.properties, text, clock)) },
           };
 
     const toolUse = { toolUseId: randomUUID(), ...call } as ToolUseBlock;

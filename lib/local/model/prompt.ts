@@ -1,6 +1,7 @@
 import type { ConverseCommandInput, ToolSpecification } from '@aws-sdk/client-bedrock-runtime';
 import type { ValueSchema } from '../../core/manifest.ts';
 import { bedrockError } from './bedrock-error.ts';
+import type { Clock } from './values/property.ts';
 
 /** A tool, as the request describes it. */
 export interface Tool {
@@ -13,8 +14,7 @@ export interface Tool {
 /** All that the embedded model takes from a Converse request. */
 export interface Prompt {
   readonly text: string;
-  /** An ISO date. */
-  readonly today: string;
+  readonly clock: Clock;
   readonly tools: readonly Tool[];
 }
 
@@ -29,7 +29,9 @@ export function readPrompt(request: ConverseCommandInput): Prompt {
       "The embedded model needs tools, and a message of two text blocks: today's date, then a request that is not blank.",
     );
   }
-  return { text: message, today, tools };
+  const time = preamble?.match(/\d\d:\d\d/)?.[0] ?? '12:00';
+  const locale = preamble?.match(/locale is ([\w-]+)/)?.[1] ?? 'en';
+  return { text: message, clock: { today, time, locale }, tools };
 }
 
 function readTool({ name = '', description: text = '', inputSchema }: ToolSpecification): Tool {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Scalar, ValueSchema } from '../../core/manifest.ts';
+import type { Kind, Scalar, ValueSchema } from '../../core/manifest.ts';
 import type { Field } from '../../core/outcome.ts';
 
 function choicesOf(schema: ValueSchema): readonly Scalar[] {
@@ -13,7 +13,45 @@ const isNumber = ({ type }: ValueSchema): boolean => type === 'number' || type =
 /** A period is one of its named choices, or two dates. */
 const isPeriod = ({ anyOf }: ValueSchema): boolean => !!anyOf?.some(({ properties }) => properties?.from);
 
-function control({ name, schema, prefix }: Field): VNode {
+/** An instant as a `datetime-local` control writes it. */
+const onClock = (instant: string | undefined, timeZone?: string): string | undefined =>
+  instant && new Date(instant).toLocaleString('sv', { timeZone }).replace(' ', 'T').slice(0, 16);
+
+const DURATION_UNITS = { minutes: 'PT#M', hours: 'PT#H', days: 'P#D' };
+
+function controlOfKind(kind: Kind, { name, schema, earliest, latest, timeZone }: Field): VNode {
+  switch (kind.is) {
+    case 'money':
+      return (
+        <input
+          name={name}
+          type="number"
+          step={1 / kind.minorUnits}
+          min={schema.minimum}
+          max={schema.maximum}
+          placeholder={kind.currency}
+        />
+      );
+    case 'phone':
+      return <input name={name} type="tel" autocomplete="off" />;
+    case 'url':
+      return <input name={name} type="url" placeholder={`https://${kind.hosts?.[0] ?? ''}`} autocomplete="off" />;
+    case 'date':
+      return <input name={name} type="date" min={earliest} max={latest} />;
+    case 'time':
+      return <input name={name} type="time" min={earliest} max={latest} />;
+    case 'dateTime':
+      return (
+        <input name={name} type="datetime-local" min={onClock(earliest, timeZone)} max={onClock(latest, timeZone)} />
+      );
+    case 'duration':
+      return <input name={name} type="number" min={0} />;
+  }
+}
+
+function control(field: Field): VNode {
+  const { name, schema, prefix, kind } = field;
+  if (kind && !schema.items) return controlOfKind(kind, field);
   const choices = choicesOf(schema.items ?? schema);
   if (choices.length > 0) {
     return (
@@ -37,15 +75,29 @@ function control({ name, schema, prefix }: Field): VNode {
 }
 
 export function FieldControl({ field }: { readonly field: Field }): VNode {
-  const { name, schema } = field;
+  const { name, schema, kind, optional, timeZone } = field;
+  // A kind's description ends with the format for the model, which the control takes care of.
+  const about = kind ? schema.description?.replace(/(^| )(As |In [A-Z]{3}\b).*/, '') : schema.description;
   return (
     <>
       {/* biome-ignore lint/a11y/noLabelWithoutControl: `control` gives it one. */}
       <label>
-        {name}
+        {optional ? `${name} (optional)` : name}
         {control(field)}
-        <small>{schema.description}</small>
+        <small>{[about, timeZone].filter(Boolean).join(' ')}</small>
       </label>
+      {kind?.is === 'duration' && (
+        <label>
+          counted in
+          <select name={`${name}.unit`}>
+            {Object.entries(DURATION_UNITS).map(([unit, form]) => (
+              <option key={unit} value={form}>
+                {unit}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
       {isPeriod(schema) &&
         ['from', 'to'].map((end) => (
           <label key={end}>
@@ -61,6 +113,8 @@ export function FieldControl({ field }: { readonly field: Field }): VNode {
 export function valueIn(data: FormData, { name, schema }: Field): unknown {
   const [from, to] = [data.get(`${name}.from`), data.get(`${name}.to`)];
   if (from || to) return { from, to };
+  const [count, unit] = [data.get(name), data.get(`${name}.unit`)];
+  if (count && unit) return String(unit).replace('#', String(count));
 
   const item = schema.items ?? schema;
   const read = (text: string): unknown =>

@@ -1,5 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import * as z from 'zod';
+import * as api from '../../../lib/index.ts';
 import { fillValues } from '../../../lib/local/model/values/fill.ts';
+import { manifestOf } from '../../support/manifests.ts';
 
 const string = (pattern, maxLength = 60) => ({ type: 'string', pattern, maxLength });
 const date = { type: 'string', format: 'date' };
@@ -18,7 +21,8 @@ const period = {
   ],
 };
 
-const fill = (properties, text) => fillValues(properties, text, '2026-12-25');
+const fill = (properties, text, locale = 'en') =>
+  fillValues(properties, text, { today: '2026-12-25', time: '18:00', locale });
 const one = async (schema, text) => (await fill({ value: schema }, text)).value;
 
 describe('fillValues', () => {
@@ -120,4 +124,48 @@ it.each([
 ])('reads a US address from %j', async (text, values) => {
   const line = { type: 'string', maxLength: 100 };
   expect(await fillValues({ street: line, unit: line, town: line }, text, '2026-01-01')).toEqual(values);
+});
+
+describe('a booking', () => {
+  const count = api.quoted(z.int().min(1).max(30));
+  const params = {
+    guests: count,
+    rooms: count,
+    deposit: api.money({ currency: 'EUR', min: 1, max: 5000 }),
+    day: api.date({ min: 'P0D' }),
+    time: api.time(),
+    lasts: api.duration({ min: 'PT1M', max: 'P1D' }),
+    phone: api.phone(),
+    menu: api.url({ hosts: ['a.example'] }),
+  };
+  const schemasOf = (declared) =>
+    Object.fromEntries(manifestOf({ params: declared }).actions.act.params.map(({ name, schema }) => [name, schema]));
+
+  it.each([
+    ['en', 'two rooms for four guests, €12.50 down', { rooms: 2, guests: 4, deposit: 12.5 }],
+    ['en', 'on Thursday at 6:15 pm for 1 hour and 30 minutes', { day: '2026-12-31', time: '18:15', lasts: 'PT5400S' }],
+    [
+      'en',
+      'half an hour. Call (202) 555-0143, see a.example/menu.',
+      { lasts: 'PT1800S', phone: '(202) 555-0143', menu: 'a.example/menu' },
+    ],
+    ['de', 'morgen um 19 Uhr, Anzahlung 1.250 Euro', { day: '2026-12-26', time: '19:00', deposit: 1250 }],
+    ['es', 'el 14 de marzo, cuarenta y cinco euros', { day: '2027-03-14', deposit: 45 }],
+    ['fr', 'demain à 20h15, quatre-vingts euros', { day: '2026-12-26', time: '20:15', deposit: 80 }],
+  ])('in %s is filled from %j', async (locale, text, values) => {
+    expect(await fill(schemasOf(params), text, locale)).toEqual(values);
+  });
+
+  it.each([
+    ['tomorrow at 9am', '2026-12-26T09:00'],
+    ['in 2 hours', '2026-12-25T20:00'],
+    ['tomorrow at 9am CET', '2026-12-26T08:00:00.000Z'],
+    ['tomorrow', undefined],
+  ])('takes its moment from %j', async (text, at) => {
+    expect((await fill(schemasOf({ at: api.dateTime() }), text)).at).toBe(at);
+  });
+
+  it('takes an account number in groups', async () => {
+    expect(await one(string('^DE\\d{10}$'), 'Pay DE00 1234 5678 now')).toBe('DE0012345678');
+  });
 });

@@ -1,12 +1,14 @@
-import type { ValueSchema } from '../../../core/manifest.ts';
+import { NEVER_PAST } from '../../../catalog/value-params.ts';
+import { own, type ValueSchema } from '../../../core/manifest.ts';
 import { leadUpTo, mentions, wordsOf } from '../words.ts';
 import { findChoices, findFlags, holdsCountries } from './choices.ts';
-import { findDates, findPeriods } from './dates.ts';
+import { findDates, findDateTimes, findPeriods, findTimes } from './dates.ts';
 import { findPaths, findQuoted } from './paths.ts';
 import { findLabelled, findListed, findPostal, isPhrase } from './phrases.ts';
 import { isPick } from './picks.ts';
-import { type Candidate, fits, overlap } from './property.ts';
-import { findIds, findNumbers } from './tokens.ts';
+import { type Candidate, type Clock, fits, overlap } from './property.ts';
+import { findAmounts, findDurations, findNumbers } from './quantities.ts';
+import { findIds, findLinks, findPhones } from './tokens.ts';
 
 // A free string at least this long is a place for prose, such as a note, and not for a name.
 const MIN_PROSE_LENGTH = 200;
@@ -19,7 +21,7 @@ type Claim = Candidate & { readonly name: string };
 export async function fillValues(
   properties: Readonly<Record<string, ValueSchema>>,
   text: string,
-  today: string,
+  clock: Clock,
 ): Promise<Record<string, unknown>> {
   const entries = Object.entries(properties).filter(([, schema]) => !isPick(schema));
   const phrases = entries.filter(([, schema]) => isPhrase(schema));
@@ -36,7 +38,7 @@ export async function fillValues(
     if (phrases.includes(property)) {
       if (phrases.length === 1) found.push(...findQuoted(text).filter(({ value }) => fits(String(value), schema)));
     } else if (property !== country) {
-      found.push(...(await find(name, schema.items ?? schema, text, today)));
+      found.push(...(await find(name, schema.items ?? schema, text, clock)));
     }
     if (found.length <= MAX_CANDIDATES) claims.push(...found.map((one) => ({ ...one, name })));
   }
@@ -52,22 +54,38 @@ export async function fillValues(
   );
 }
 
-async function find(name: string, schema: ValueSchema, text: string, today: string): Promise<Candidate[]> {
+const isAhead = ({ description = '' }: ValueSchema): boolean => description.includes(NEVER_PAST);
+
+type Finder = (text: string, schema: ValueSchema, clock: Clock) => Candidate[] | Promise<Candidate[]>;
+
+const BY_FORMAT: Readonly<Record<string, Finder>> = {
+  path: findPaths,
+  phone: findPhones,
+  link: findLinks,
+  money: (text, schema, { locale }) => findAmounts(text, schema, locale),
+  date: (text, schema, clock) => findDates(text, clock, isAhead(schema)),
+  'local-time': (text, _, clock) => findTimes(text, clock),
+  'local-date-time': (text, schema, clock) => findDateTimes(text, clock, isAhead(schema)),
+  'time-span': (text, _, { locale }) => findDurations(text, locale),
+  duration: (text, _, { locale }) => findDurations(text, locale),
+};
+
+async function find(name: string, schema: ValueSchema, text: string, clock: Clock): Promise<Candidate[]> {
   if (schema.anyOf) {
     // An earlier option wins its stretch of the text: "yesterday" is a named period before it is a date.
     const found: Candidate[] = [];
     for (const option of schema.anyOf) {
-      const more = await find(name, option, text, today);
+      const more = await find(name, option, text, clock);
       found.push(...more.filter((one) => !found.some((earlier) => overlap(one, earlier))));
     }
     return found;
   }
   if (schema.enum) return findChoices(text, schema);
-  if (schema.format === 'path') return findPaths(text);
-  if (schema.format === 'date') return findDates(text, today);
-  if (schema.properties?.from && schema.properties.to) return findPeriods(text, today);
+  const byFormat = own(BY_FORMAT, schema.format ?? '');
+  if (byFormat) return byFormat(text, schema, clock);
+  if (schema.properties?.from && schema.properties.to) return findPeriods(text, clock);
   if (schema.type === 'boolean') return findFlags(text, name);
-  if (schema.type === 'number' || schema.type === 'integer') return findNumbers(text, schema);
+  if (schema.type === 'number' || schema.type === 'integer') return findNumbers(text, schema, clock.locale);
   return schema.pattern ? findIds(text, schema) : [];
 }
 
@@ -78,7 +96,13 @@ function isUpheld(
   text: string,
   phrases: readonly [string, ValueSchema][],
 ): boolean {
-  const isNamed = ({ name, start }: Claim): boolean => {
+  const names = [...new Set(claims.map(({ name }) => name))];
+  const isNamed = ({ name, start, end, value }: Claim): boolean => {
+    // A count is named by the word after it, as in "two tickets", and anything else by those before.
+    const counted = typeof value === 'number' ? /^[ -](\p{L}+)/u.exec(text.slice(end, end + 30))?.[1] : undefined;
+    const isCounted = (name: string): boolean =>
+      wordsOf(name).some((word) => mentions(counted ?? '', [word.replace(/s$/, '')]).length > 0);
+    if (counted && names.some(isCounted)) return isCounted(name);
     const lastWords = leadUpTo(text, start).trimEnd().split(/\s+/).slice(-2).join(' ');
     return wordsOf(name).some((word) => mentions(lastWords, [word]).length > 0);
   };
@@ -89,7 +113,8 @@ function isUpheld(
   const couldBePhrase = phrases.length > 1 && phrases.some(([, schema]) => fits(written, schema));
   if (claim.weak && couldBePhrase && !isNamed(claim)) return false;
 
-  const rivals = claims.filter((other) => other.name !== claim.name && overlap(claim, other));
+  const isOtherPart = ({ part }: Claim): boolean => Boolean(part && claim.part && part !== claim.part);
+  const rivals = claims.filter((other) => other.name !== claim.name && overlap(claim, other) && !isOtherPart(other));
   return rivals.every((rival) => strength(claim) > strength(rival));
 }
 

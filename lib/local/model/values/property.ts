@@ -7,6 +7,8 @@ export interface Candidate {
   readonly end: number;
   /** Needs the property's name before it, if another property could take the same stretch. */
   readonly weak?: boolean;
+  /** "Tomorrow at 6" gives a date to one property and a time to another. */
+  readonly part?: 'date' | 'time';
 }
 
 /** The candidate that a regular expression's match stands for. */
@@ -22,4 +24,11 @@ export function overlap(a: Candidate, b: Candidate): boolean {
 /** Whether a string meets a schema's length limits and pattern. */
 export function fits(value: string, { minLength = 1, maxLength = Infinity, pattern = '' }: ValueSchema): boolean {
   return value.length >= minLength && value.length <= maxLength && new RegExp(pattern, 'u').test(value);
+}
+
+/** What the model is told of the requester: their date as YYYY-MM-DD, their time as HH:MM, and their locale. */
+export interface Clock {
+  readonly today: string;
+  readonly time: string;
+  readonly locale: string;
 }

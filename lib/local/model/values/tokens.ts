@@ -1,16 +1,18 @@
 import type { ValueSchema } from '../../../core/manifest.ts';
+import { PHONE_LIKE } from '../../../core/values/phones.ts';
+import { addressesIn } from '../../../core/values/urls.ts';
 import { type Candidate, candidate, fits } from './property.ts';
 
 // Inner punctuation stays in, so that no value is cut out of "$5,000", "-5", "ORD-10001-B" or "ann@example.com".
 const TOKEN = /[\p{Sc}#+-]?[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_%]|[-+./:@](?=[\p{L}\p{N}])|(?<=\d),(?=\d{3}(?!\d)))*/gu;
-const NUMBER = /^[\p{Sc}#+]?(-?\d+(?:,\d{3})*(?:\.\d+)?)%?$/u;
+const GROUPS = /\b[A-Za-z]{0,4}\d[A-Z\d]{0,4}(?: [A-Z\d]{1,6}\b){2,9}/g;
 const LITERAL_PREFIX = /^\^((?:[\w#-]|\\[-./])+)(?![?*+{])/;
 
-/** Tokens that fit a pattern. An id may be typed in any case, and with `#` or nothing in place of its prefix. */
+/** Tokens that fit a pattern. An id may be typed in any case, in groups, and with `#` or nothing in place of its prefix. */
 export function findIds(text: string, schema: ValueSchema): Candidate[] {
   const prefix = LITERAL_PREFIX.exec(schema.pattern ?? '')?.[1]?.replaceAll('\\', '') ?? '';
-  return [...text.matchAll(TOKEN)].flatMap((match): Candidate[] => {
-    const [token] = match;
+  return [...text.matchAll(TOKEN), ...text.matchAll(GROUPS)].flatMap((match): Candidate[] => {
+    const token = match[0].replaceAll(' ', '');
     // A pattern that admits an ordinary word admits most of the sentence.
     if (/^[\p{L}\p{M}]+$/u.test(token)) return [];
 
@@ -23,13 +25,16 @@ export function findIds(text: string, schema: ValueSchema): Candidate[] {
   });
 }
 
-/** Numerals within a schema's bounds. */
-export function findNumbers(text: string, schema: ValueSchema): Candidate[] {
-  const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
-  return [...text.matchAll(TOKEN)].flatMap((match): Candidate[] => {
-    const value = Number(NUMBER.exec(match[0])?.[1]?.replaceAll(',', ''));
-    const isWithinBounds = value >= minimum && value <= maximum && value > exclusiveMinimum && value < exclusiveMaximum;
-    const isRightKind = schema.type === 'number' || Number.isInteger(value);
-    return isWithinBounds && isRightKind ? [{ ...candidate(match, value), weak: true }] : [];
-  });
+/** Phone numbers, as written. */
+export function findPhones(text: string): Candidate[] {
+  const isLongEnough = ([written]: RegExpExecArray): boolean =>
+    written.replace(/\D/g, '').length >= 8 && !/^\d{4}-\d\d-\d\d/.test(written);
+  return [...text.matchAll(PHONE_LIKE)].filter(isLongEnough).map((match) => candidate(match, match[0]));
+}
+
+/** Web addresses, as written. */
+export function findLinks(text: string): Candidate[] {
+  return addressesIn(text)
+    .filter((address) => /^(https?:\/\/|[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}(\/|$))/i.test(address))
+    .map((value) => ({ value, start: text.indexOf(value), end: text.indexOf(value) + value.length }));
 }
