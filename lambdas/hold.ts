@@ -1,5 +1,9 @@
 import { settings } from '../lib/settings.ts';
 import { hold } from '../lib/steps/hold.ts';
-import { connectBasics, connectNotices } from '../lib/store/services.ts';
+import { connectBasics, connectNotices, connectResume } from '../lib/store/services.ts';
 
-export const handler = hold.bind(null, { ...connectBasics(settings), notify: connectNotices(settings.approvalsTopic) });
+export const handler = hold.bind(null, {
+  ...connectBasics(settings),
+  executions: connectResume(),
+  notify: connectNotices(settings.approvalsTopic),
+});

@@ -2,11 +2,12 @@ import { settings } from '../lib/settings.ts';
 import { record } from '../lib/steps/record.ts';
 import { connectBasics, connectDelivery } from '../lib/store/services.ts';
 
-const { mode, verboseHistory } = settings;
+const { mode, shadow, verboseHistory } = settings;
 
 export const handler = record.bind(null, {
   ...connectBasics(settings),
   ...connectDelivery(settings),
   mode,
+  shadow,
   verboseHistory,
 });

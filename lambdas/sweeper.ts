@@ -6,7 +6,7 @@ import { connectBasics, connectCatalog, connectDelivery, connectExecutions } fro
 
 const STOP_WITH_MS_LEFT = 10_000;
 
-const { mode, verboseHistory, release } = settings;
+const { mode, shadow, verboseHistory, release } = settings;
 const services = {
   ...connectBasics(settings),
   ...connectDelivery(settings),
@@ -14,6 +14,7 @@ const services = {
   catalog: connectCatalog(settings),
   release,
   mode,
+  shadow,
   verboseHistory,
 };
 

@@ -2,8 +2,8 @@ import { settings } from '../lib/settings.ts';
 import * as step from '../lib/steps/validate.ts';
 import { connectBasics, connectReleases } from '../lib/store/services.ts';
 
-const { mode, verboseHistory } = settings;
-const services = { ...connectBasics(settings), releases: connectReleases(settings), mode, verboseHistory };
+const { mode, shadow, verboseHistory } = settings;
+const services = { ...connectBasics(settings), releases: connectReleases(settings), mode, shadow, verboseHistory };
 
 export const handler = step.validate.bind(null, services);
 export const dryRun = step.dryRun.bind(null, services);

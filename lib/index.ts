@@ -1,6 +1,28 @@
-export { type Action, type ActionContext, defineAction, FailedBeforeEffect } from './catalog/action.ts';
+export {
+  type Action,
+  type ActionContext,
+  type Approval,
+  defineAction,
+  FailedBeforeEffect,
+  type HandlerContext,
+  type LimitOptions,
+  type LookupContext,
+  type Params,
+  type ValuesOf,
+} from './catalog/action.ts';
 export { type Catalog, defineCatalog } from './catalog/catalog.ts';
-export { closed, free, fromCaller, fromFact, type Param, path, period, quoted } from './catalog/params.ts';
+export {
+  closed,
+  free,
+  fromCaller,
+  fromFact,
+  type Param,
+  type Picked,
+  path,
+  period,
+  picked,
+  quoted,
+} from './catalog/params.ts';
 export { date, dateTime, duration, money, phone, time, url } from './catalog/value-params.ts';
 export {
   type Delivery,
@@ -12,6 +34,8 @@ export {
 } from './catalog/webhook.ts';
 export type { Reader } from './core/locales.ts';
 export type { Period } from './core/manifest.ts';
+export type { Option } from './core/matching.ts';
 export type { Wording } from './core/messages.ts';
-export type { Outcome, Reason, Status } from './core/outcome.ts';
+export type { Field, Outcome, Reason, Status } from './core/outcome.ts';
+export type { Picker } from './core/picks.ts';
 export { formatMoney } from './core/values/money.ts';

@@ -4,6 +4,7 @@ import type { Bindings, Mode } from './core/release.ts';
 import type { ApiSource } from './intake/http/callers.ts';
 import type { IntakeSettings } from './intake/intake.ts';
 import type { QueueSource } from './intake/queue/ticket.ts';
+import type { Shadow } from './steps/step.ts';
 import { BINDING_PREFIX, type Deployment } from './store/deployment.ts';
 
 /** What the construct tells its functions. */
@@ -21,6 +22,7 @@ export interface Settings
   > {
   /** Anything but `live` runs nothing. */
   readonly mode: Mode;
+  readonly shadow: Shadow;
   readonly verboseHistory: boolean;
   /** The deployed version, which may be newer than the one that decided a request. */
   readonly catalogVersion: string;
@@ -49,6 +51,7 @@ export const VARIABLES: { readonly [Name in keyof Settings]: Variable<Settings[N
   outcomesQueue: { name: 'OUTCOMES_QUEUE' },
   retentionSeconds: { name: 'RETENTION_SECONDS', json: true },
   mode: { name: 'MODE' },
+  shadow: { name: 'SHADOW', json: true },
   verboseHistory: { name: 'VERBOSE_HISTORY', json: true },
   catalogVersion: { name: 'CATALOG_VERSION' },
   modelId: { name: 'MODEL_ID' },

@@ -1,6 +1,9 @@
+import type * as z from 'zod';
 import type { Reader } from '../core/locales.ts';
-import type { Effect } from '../core/manifest.ts';
-import type { Param } from './params.ts';
+import type { Effect, Translated } from '../core/manifest.ts';
+import type { Picker } from '../core/picks.ts';
+import type { Values } from '../core/request.ts';
+import type { Param, Picked } from './params.ts';
 
 export type Params = Readonly<Record<string, Param>>;
 
@@ -22,7 +25,70 @@ export interface ActionContext {
   resource(name: string): string;
 }
 
-export interface Action<P extends Params = Params, Result = unknown> {
+/** The schema of each thing that a lookup finds. */
+export type FoundSchemas = Readonly<Record<string, z.ZodType>>;
+
+type FoundOf<F extends FoundSchemas> = z.output<z.ZodObject<F>>;
+
+type PickedNames<P extends Params> = { [Name in keyof P]: P[Name] extends Picked<unknown> ? Name : never }[keyof P];
+
+interface Declining<Code extends string> {
+  /** Says no, with one of the action's `declines`. It throws, so nothing after it runs. Call it before any effect. */
+  decline(code: Code): never;
+}
+
+/** All that a handler is given besides its parameters. */
+export interface HandlerContext<Found = Values, Code extends string = string> extends ActionContext, Declining<Code> {
+  /** What the lookup found. Records can change during a wait, so make a write conditional on it still holding. */
+  readonly found: Found;
+  /** The subjects of those who said yes, in order. A requester who confirmed is the first. */
+  readonly approvedBy: readonly string[];
+}
+
+export interface LookupContext<Picks = Record<string, string | string[]>, Code extends string = string>
+  extends Pick<ActionContext, 'resource'>,
+    Declining<Code> {
+  readonly pick: Picker<Picks>;
+  /** The requester's locale and zone, for the options' labels. */
+  readonly reader: Reader;
+}
+
+export interface Approval {
+  /** A role, any of several, or `'requester'` for a confirmation. */
+  readonly by: string | readonly string[];
+  /**
+   * How many different people.
+   * @default 1
+   */
+  readonly count?: number;
+  /**
+   * A Cedar condition, such as `context.params.amount > 5000`.
+   * @default - always
+   */
+  readonly when?: string;
+  /**
+   * For the whole wait. In a list, the longest counts.
+   * @default one day
+   */
+  readonly expiresInSeconds?: number;
+}
+
+export interface LimitOptions {
+  /** The most runs, or with `sum` the highest total. Money is in minor units. */
+  readonly max: number;
+  /** The name of a whole number or an amount, among the parameters or in `found`. */
+  readonly sum?: string;
+  readonly per: 'caller' | 'everyone' | { readonly param: string };
+  /** The sliding window, as an ISO 8601 duration such as `P30D`. */
+  readonly within: string;
+}
+
+export interface Action<
+  P extends Params = Params,
+  Result = unknown,
+  F extends FoundSchemas = FoundSchemas,
+  Code extends string = string,
+> {
   /** Lower-case letters, digits and underscores. */
   readonly id: string;
   /** What the action does, written for the model. */
@@ -32,26 +98,48 @@ export interface Action<P extends Params = Params, Result = unknown> {
   /** `read` and `idempotent` handlers are retried. A `once` handler never is. */
   readonly effect: Effect;
   readonly params: P;
-  /** Holds the action until someone else in the role `by` approves it, or the `'requester'` confirms it. */
-  readonly approval?: {
-    readonly by: string;
-    /** @default one day */
-    readonly expiresInSeconds?: number;
-  };
+  /** What the lookup returns. The policy, the preview and the handler get it, and no model does. */
+  readonly found?: F;
+  /** The message for each code with which the lookup or the handler can say no. */
+  readonly declines?: Readonly<Record<Code, Translated>>;
+  /** Reads records after the model has finished, under a role that can only read, and offers each pick's options. */
+  readonly lookup?: (
+    params: Omit<ValuesOf<P>, PickedNames<P>>,
+    context: LookupContext<Pick<ValuesOf<P>, PickedNames<P>>, NoInfer<Code>>,
+  ) => string extends keyof F ? unknown : FoundOf<NoInfer<F>> | Promise<FoundOf<NoInfer<F>>>;
+  /** What will happen, for whoever is asked to say yes. Their answer is bound to it. */
+  readonly preview?: (params: ValuesOf<P>, found: FoundOf<NoInfer<F>>, reader: Reader) => string;
+  /** Holds the action until these people have said yes, in this order. No role lets anyone approve their own request. */
+  readonly approval?: Approval | readonly Approval[];
+  readonly limits?: readonly LimitOptions[];
   /** Does the work. The result must be JSON, and no model ever sees it. */
-  readonly handler: (params: ValuesOf<P>, context: ActionContext) => Result | Promise<Result>;
+  readonly handler: (
+    params: ValuesOf<P>,
+    context: HandlerContext<FoundOf<NoInfer<F>>, NoInfer<Code>>,
+  ) => Result | Promise<Result>;
   /** The message for the requester, whose locale and zone come last. */
   readonly reply: (result: Result, params: ValuesOf<P>, reader: Reader) => string;
 }
 
-/** An action once it is declared. A test may call its `reply` with no reader. */
-export type DeclaredAction<P extends Params, Result> = Action<P, Result> & {
+/** An action once it is declared. A test may call its `reply` with no reader, and its `handler` with the plain context. */
+export type DeclaredAction<P extends Params, Result, F extends FoundSchemas, Code extends string> = Action<
+  P,
+  Result,
+  F,
+  Code
+> & {
+  readonly handler: (params: ValuesOf<P>, context: ActionContext) => Result | Promise<Result>;
   readonly reply: (result: Result, params: ValuesOf<P>) => string;
 };
 
-/** Declares an action. The handler's and the reply's types follow from `params`. */
-export function defineAction<P extends Params, Result>(action: Action<P, Result>): DeclaredAction<P, Result> {
-  return action as DeclaredAction<P, Result>;
+/** Declares an action. The types of its functions follow from `params`, `found` and `declines`. */
+export function defineAction<
+  P extends Params,
+  Result,
+  F extends FoundSchemas = FoundSchemas,
+  Code extends string = string,
+>(action: Action<P, Result, F, Code>): DeclaredAction<P, Result, F, Code> {
+  return action as DeclaredAction<P, Result, F, Code>;
 }
 
 /** Throw this from a handler that is sure it changed nothing. The outcome is then `failed`, not `outcome_unknown`. */

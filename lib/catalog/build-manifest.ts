@@ -11,13 +11,28 @@ import {
 } from '../core/manifest.ts';
 import type { Action } from './action.ts';
 import { checkLocales } from './build-locales.ts';
+import { buildDeclines, buildLookup } from './build-lookup.ts';
 import { buildParam } from './build-param.ts';
+import { buildApproval, buildLimits } from './build-rules.ts';
 import type { Catalog } from './catalog.ts';
 import { type Expect, expectKnownFields, isIntegerBetween, isText, isTextList, Mistakes, matches } from './mistakes.ts';
 import { convertSchema, whyNotPortable } from './zod-schema.ts';
 
-const DAY_SECONDS = 86_400;
-const ACTION_FIELDS = ['id', 'description', 'examples', 'effect', 'params', 'approval', 'handler', 'reply'];
+const ACTION_FIELDS = [
+  'id',
+  'description',
+  'examples',
+  'effect',
+  'params',
+  'found',
+  'declines',
+  'lookup',
+  'preview',
+  'approval',
+  'limits',
+  'handler',
+  'reply',
+];
 const CATALOG_FIELDS = [
   ...['name', 'version', 'description', 'roles', 'outOfScope', 'claims', 'facts', 'fallback'],
   ...['freshnessSeconds', 'locales', 'timeZone', 'messages', 'sampleCaller'],
@@ -89,7 +104,7 @@ function checkCatalog(catalog: Catalog, expect: Expect): void {
 }
 
 function checkAction(action: Action, expect: Expect): void {
-  const { id, params, approval } = action;
+  const { id, params } = action;
   expectKnownFields(action, ACTION_FIELDS, expect);
   const usableId = matches(id, /^[a-z][a-z0-9_]{0,63}$/) && id !== NO_ACTION;
   expect(usableId, 'id', `use up to 64 lower-case letters, digits and underscores (no hyphens), and not ${NO_ACTION}.`);
@@ -103,26 +118,24 @@ function checkAction(action: Action, expect: Expect): void {
   );
   expect(typeof action.handler === 'function', 'handler', 'give the function that does the work.');
   expect(typeof action.reply === 'function', 'reply', 'give a function that turns the result into a message.');
-  if (approval === undefined) return;
-  if (!expect(isText(approval?.by), 'approval', `write { by: 'ROLE' } or { by: '${REQUESTER}' }.`)) return;
-  expectKnownFields(approval, ['by', 'expiresInSeconds'], expect);
-  const expires = isIntegerBetween(approval.expiresInSeconds ?? 1, 1, 14 * DAY_SECONDS);
-  expect(expires, 'approval.expiresInSeconds', `use a whole number from 1 to ${14 * DAY_SECONDS} (14 days).`);
 }
 
 function buildAction(action: Action, catalog: Catalog, expect: Expect): ActionManifest {
-  const { id, approval } = action;
+  const { id } = action;
   const roles = Object.keys(catalog.roles).filter((role) => catalog.roles[role]?.includes(id));
   expect(roles.length > 0, 'id', 'no role may ask for it. Add it to a role in catalog.ts, or remove the action.');
-  const approvers = [...Object.keys(catalog.roles), REQUESTER];
-  expect(!approval || approvers.includes(approval.by), 'approval.by', `use one of ${approvers.join(', ')}.`);
+  const params = Object.entries(action.params).flatMap(([name, param]) => buildParam(name, param, catalog, expect));
+  const lookup = buildLookup(action, params, expect);
   return {
     description: oneLine(action.description),
     examples: (action.examples ?? []).map(oneLine),
     effect: action.effect,
-    params: Object.entries(action.params).flatMap(([name, param]) => buildParam(name, param, catalog, expect)),
+    params,
     roles: roles.sort(),
-    approval: approval && { by: approval.by, expiresInSeconds: approval.expiresInSeconds ?? DAY_SECONDS },
+    lookup,
+    declines: buildDeclines(action, catalog.locales ?? ['en'], expect),
+    approval: buildApproval(action, Object.keys(catalog.roles), expect),
+    limits: buildLimits(action, { params, lookup }, expect),
   };
 }
 

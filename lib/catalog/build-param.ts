@@ -98,6 +98,8 @@ function whyWrongOrigin(param: ProposedParam, catalog: Catalog): string | undefi
       return isText(param.reason) ? undefined : "free text needs a reason. Add { reason: '...' } for reviewers.";
     case 'path':
       return whyBadBase(param.base, catalog);
+    case 'picked':
+      return isText(param.schema.description) ? undefined : "say what is picked, as in picked('The order.').";
     default:
       return unknownKind(param);
   }

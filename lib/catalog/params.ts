@@ -81,3 +81,25 @@ export function path(options: {
 export function free<S extends z.ZodType>(schema: S, options: { readonly reason: string }): Param<z.output<S>> {
   return { declaration: { origin: 'free', zod: schema, reason: options?.reason } };
 }
+
+/** A picked parameter. The lookup does not get it, but settles it. */
+export type Picked<T> = Param<T> & { readonly declaration: { readonly origin: 'picked' } };
+
+/**
+ * One of the options that the action's lookup lists for this caller, or with `many` several of them. With `pairedWith`,
+ * it has a value for each of another picked list's. The model gives only the requester's words for it.
+ */
+export function picked(description: string): Picked<string>;
+export function picked(
+  description: string,
+  options: { readonly many: true } | { readonly many?: true; readonly pairedWith: string },
+): Picked<string[]>;
+export function picked(description: string, options: { many?: true; pairedWith?: string } = {}): Picked<unknown> {
+  const { pairedWith } = options;
+  const many = options.many || pairedWith !== undefined || undefined;
+  const words: ValueSchema = { type: 'string', format: 'words', maxLength: 200 };
+  const schema: ValueSchema = many
+    ? { type: 'array', items: words, maxItems: 20, description }
+    : { ...words, description };
+  return { declaration: { origin: 'picked', schema, many, pairedWith } };
+}

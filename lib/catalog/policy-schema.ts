@@ -1,7 +1,7 @@
 import type { Manifest, ParamManifest, ProposedParam, ValueSchema } from '../core/manifest.ts';
 import { proposedParams } from '../core/manifest.ts';
-import { loadCedar } from '../core/policy.ts';
-import { Mistakes } from './mistakes.ts';
+import { conditionRules, loadCedar } from '../core/policy.ts';
+import { type Expect, Mistakes } from './mistakes.ts';
 import { explain, rulesOf } from './policy-rules.ts';
 
 type Attribute = readonly [name: string, type: string | undefined, required: boolean];
@@ -38,7 +38,11 @@ function policySchema(manifest: Manifest): string {
   const facts = record(Object.entries(manifest.facts).map(([name, schema]) => [name, cedarType(schema), true]));
   const actions = Object.entries(manifest.actions).map(([id, action]) => {
     const params = record(action.params.map((param) => paramAttribute(param, manifest)));
-    const context = `{ channel: String, facts: ${facts}, params: ${params} }`;
+    const findings = Object.entries(action.lookup?.found ?? {}).map(
+      ([name, { schema, required }]): Attribute => [name, cedarType(schema), required],
+    );
+    const found = action.lookup ? `, found: ${record(findings)}` : '';
+    const context = `{ channel: String, facts: ${facts}, params: ${params}${found} }`;
     return `action "${id}" appliesTo { principal: Caller, resource: Catalog, context: ${context} };`;
   });
   const caller = `{ issuer: String, subject: String, verified: Bool, roles: Set<String>, claims: ${claims} }`;
@@ -58,21 +62,38 @@ function aboutFractions(message: string, { actions, facts }: Manifest): string {
     : '';
 }
 
-/** Throws unless the policy holds only named `forbid` rules that fit the catalog. */
+/** Throws unless the policy holds only named `forbid` rules that fit the catalog, and each approval's condition does too. */
 export function validatePolicy(manifest: Manifest): void {
-  if (!manifest.policy) return;
   const mistakes = new Mistakes();
-  const expect = mistakes.in('policy.cedar');
-
-  const policies = { staticPolicies: Object.fromEntries(rulesOf(manifest.policy)) };
-  const answer = loadCedar().validate({ schema: policySchema(manifest), policies });
-  if (answer.type === 'failure') {
-    for (const error of answer.errors) expect(false, 'schema', explain(error));
-  } else {
-    // A warning means a rule that can never apply, which is a safeguard that isn't there.
-    for (const { policyId, error } of [...answer.validationErrors, ...answer.validationWarnings]) {
-      expect(false, `rule ${policyId}`, explain(error) + aboutFractions(error.message, manifest));
+  if (manifest.policy)
+    validateRules(
+      Object.fromEntries(rulesOf(manifest.policy)),
+      manifest,
+      mistakes.in('policy.cedar'),
+      (id) => `rule ${id}`,
+    );
+  for (const [id, action] of Object.entries(manifest.actions)) {
+    for (const [index, rule] of conditionRules(id, action)) {
+      // Cedar takes one rule for each name, so a condition can't close its braces and add another.
+      validateRules({ [index]: rule }, manifest, mistakes.in(`action ${id}`), () => 'approval.when');
     }
   }
   mistakes.throwIfAny();
+}
+
+function validateRules(
+  staticPolicies: Record<string, string>,
+  manifest: Manifest,
+  expect: Expect,
+  fieldOf: (id: string) => string,
+): void {
+  const answer = loadCedar().validate({ schema: policySchema(manifest), policies: { staticPolicies } });
+  if (answer.type === 'failure') {
+    for (const error of answer.errors) expect(false, fieldOf('schema'), explain(error));
+  } else {
+    // A warning means a rule that can never apply, which is a safeguard that isn't there.
+    for (const { policyId, error } of [...answer.validationErrors, ...answer.validationWarnings]) {
+      expect(false, fieldOf(policyId), explain(error) + aboutFractions(error.message, manifest));
+    }
+  }
 }

@@ -1,4 +1,5 @@
-import { type ApprovalRule, type Kind, type ParamManifest, REQUESTER } from '../core/manifest.ts';
+import { isConfirmation } from '../core/approvals.ts';
+import { type ApprovalNeed, type ApprovalRule, type Kind, needsOf, type ParamManifest } from '../core/manifest.ts';
 import { type Exception, type Grant, TRUST, type WayIn } from './access.ts';
 
 /**
@@ -52,6 +53,8 @@ export function originInWords(param: ParamManifest): string {
       return param.requirePrefix ? 'quoted from the request, with its prefix or a #' : 'quoted from the request';
     case 'path':
       return `a quoted path under ${code(param.base)}`;
+    case 'picked':
+      return `${param.many ? 'some' : 'one'} of the options that the lookup lists`;
     case 'free':
       return 'free text';
     default:
@@ -62,7 +65,11 @@ export function originInWords(param: ParamManifest): string {
 /** Completes "the action needs ...". */
 export function approvalInWords(approval: ApprovalRule | undefined): string {
   if (!approval) return 'no approval';
-  return approval.by === REQUESTER ? "the requester's confirmation" : `approval by ${code(approval.by)}`;
+  const inWords = ({ by, count, when }: ApprovalNeed): string => {
+    const who = `${count > 1 ? `${count} people in ` : ''}${by.map(code).join(' or ')}`;
+    return `${isConfirmation(by) ? "the requester's confirmation" : `approval by ${who}`}${when ? ` when ${code(when)}` : ''}`;
+  };
+  return needsOf(approval).map(inWords).join(', then ');
 }
 
 export function wayInInWords({ name, channel, roles, trust }: WayIn): string {

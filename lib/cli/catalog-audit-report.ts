@@ -10,13 +10,24 @@ import {
   originInWords,
   wayInInWords,
 } from '../catalog/wording.ts';
+import { approvalNeeded, seatsOf } from '../core/approvals.ts';
 import type { ParamManifest, ValueSchema } from '../core/manifest.ts';
 import type { Layout } from './review-layout.ts';
 
 const MAX_VALUES_SHOWN = 12;
 
 function row({ id, roles, effect, approval, openTo }: AuditedAction): string[] {
-  return [code(id), codes(roles), effect, approval ? code(approval.by) : 'none', codes(openTo) || 'none'];
+  return [
+    code(id),
+    codes(roles),
+    effect,
+    approval
+      ? seatsOf(approvalNeeded(approval, () => true))
+          .map((seat) => seat.map(code).join(' or '))
+          .join(', then ')
+      : 'none',
+    codes(openTo) || 'none',
+  ];
 }
 
 function bounds({ items, enum: values, pattern, maxLength, ...schema }: ValueSchema): string[] {

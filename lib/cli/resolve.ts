@@ -1,4 +1,5 @@
 import { Argument, type Command } from 'commander';
+import { settleShares } from '../store/counters.ts';
 import { UsageError } from '../usage-error.ts';
 import { example } from './options.ts';
 import { operatorName, type Target, type TargetOptions, withTarget, withTargetOptions } from './target.ts';
@@ -34,6 +35,7 @@ async function resolve({ ledger }: Target, requestId: string, finding: string, {
 
   const record = { happened: finding === 'happened', by: operatorName() };
   const { won, entry } = await ledger.append({ requestId }, 'resolution', { record, content: { note } });
+  await settleShares(ledger, requestId, await ledger.readAll({ requestId }));
   if (!won)
     throw new Error(`Request ${requestId} was already resolved by ${entry.record.by} at ${entry.at}, and that stands.`);
   if (json) printJson({ requestId, resolution: finding });

@@ -1,11 +1,53 @@
-import { type Filled, type RequestEntries, SLOTS, type Slot } from '../core/entries.ts';
-import { currentOutcome } from '../core/lifecycle.ts';
+import { approvalInWords } from '../catalog/wording.ts';
+import type { Looked } from '../core/check.ts';
+import { type Filled, type RequestEntries, type Ruling, SLOTS, type Slot } from '../core/entries.ts';
+import type { LimitReached } from '../core/limits.ts';
+import { currentOutcome } from '../core/status.ts';
 import { shorten } from './run-report.ts';
 import { paint, plain } from './terminal.ts';
 
 type Lines = (string | false | undefined)[];
 
 const json = (value: unknown): string => shorten(JSON.stringify(value) ?? 'nothing');
+
+function tellDecision({ record, content }: Filled<Ruling>): Lines {
+  const { reason, action, insteadOf, version, release } = record;
+  const { check, rules } = record.allowed ? {} : record;
+  const limit = record.circumstances?.limitReached;
+  return [
+    record.allowed
+      ? `allowed ${record.lookup ? 'the lookup of ' : ''}${action}`
+      : `did not allow ${action ?? 'any action'}: ${reason}, at the ${check} check`,
+    content?.allowed ? `with ${json(content.args)}` : content?.detail,
+    content && !content.allowed && content.fields && `it needs ${content.fields.map(({ name }) => name).join(', ')}`,
+    content?.words && `to pick by the words ${json(content.words)}`,
+    content?.allowed && content.preview && `previewed as ${json(content.preview)}`,
+    record.allowed &&
+      record.approval &&
+      'needs' in record.approval &&
+      `it needs ${approvalInWords(record.approval).replaceAll('`', '')}`,
+    content && !content.allowed && content.code && `with the code ${content.code}`,
+    limit && tellLimit(limit),
+    !!rules?.length && `by the rules ${rules.join(', ')}`,
+    insteadOf && `as the fallback, in place of ${insteadOf.action ?? "the model's answer"}: ${insteadOf.reason}`,
+    `under version ${version ?? 'unknown'}, release ${release.slice(0, 12)}`,
+  ];
+}
+
+const tellAnswer = ({ record, content }: Pick<Filled<'approval'>, 'record' | 'content'>): Lines => [
+  `${record.approved ? 'approved' : 'denied'} by ${record.approver?.subject ?? 'the requester'}`,
+  content?.note,
+];
+
+const tellLimit = ({ per, roomAt }: LimitReached): string =>
+  `a limit for ${per === 'everyone' ? per : `each ${per}`} ${roomAt ? `has room again at ${roomAt}` : 'is lower than this one run'}`;
+
+const LOOKUP_ENDINGS: Record<Looked['ended'], string> = {
+  found: 'the lookup finished',
+  unsettled: 'the lookup stopped at a pick that was unclear',
+  declined: 'the lookup declined',
+  refused: 'the lookup was not allowed to run',
+};
 
 /** What each entry says: a line, and any details under it. */
 const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
@@ -28,26 +70,27 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
       content?.kind === 'answer' ? content.calls.map(({ name, input }) => `${shorten(name)} ${json(input)}`) : [];
     return [`${model} answered in ${latencyMs} ms`, ...calls];
   },
-  decision({ record, content }) {
-    const { allowed, reason, action, insteadOf, version, release } = record;
-    const { check, rules } = record.allowed ? {} : record;
-    return [
-      allowed ? `allowed ${action}` : `did not allow ${action ?? 'any action'}: ${reason}, at the ${check} check`,
-      content?.allowed ? `with ${json(content.args)}` : content?.detail,
-      content && !content.allowed && content.fields && `it needs ${content.fields.map(({ name }) => name).join(', ')}`,
-      !!rules?.length && `by the rules ${rules.join(', ')}`,
-      insteadOf && `as the fallback, in place of ${insteadOf.action ?? "the model's answer"}: ${insteadOf.reason}`,
-      `under version ${version ?? 'unknown'}, release ${release.slice(0, 12)}`,
-    ];
-  },
-  hold: ({ record }) => [`asked ${record.by} to approve, by ${record.expiresAt}`],
-  approval: ({ record, content }) => [
-    `${record.approved ? 'approved' : 'denied'} by ${record.approver?.subject ?? 'the requester'}`,
-    content?.note,
+  input: ({ content }) => [`picks were answered${content ? ` with ${json(content.supplied)}` : ''}`],
+  decision: tellDecision,
+  lookup: ({ record, content }) => [
+    LOOKUP_ENDINGS[record.ended],
+    ...(content && 'shortlist' in content ? content.shortlist : []).map(
+      ({ field, options, more = 0 }) =>
+        `${options.length + more} for ${field}: ${shorten(options.map(({ value }) => value).join(', '))}`,
+    ),
+    content?.ended === 'found' && Object.keys(content.found).length > 0 && `found ${json(content.found)}`,
   ],
+  check: tellDecision,
+  hold: ({ record }) => [`asked ${record.by} to approve, by ${record.expiresAt}`],
+  signoff1: tellAnswer,
+  signoff2: tellAnswer,
+  signoff3: tellAnswer,
+  approval: tellAnswer,
   claim: () => ['the action started'],
   result: ({ record, content }) => [
-    record.succeeded ? 'the action succeeded' : 'the action failed',
+    record.declined
+      ? `the action declined: ${record.declined}`
+      : `the action ${record.succeeded ? 'succeeded' : 'failed'}`,
     !!content && json(content.result),
   ],
   outcome: ({ record, content }) => [`${record.status} (${record.reason})`, content && json(content.message)],
@@ -62,7 +105,9 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
 function tell<S extends Slot>(slot: S, entries: RequestEntries): string[] {
   const entry = entries[slot];
   if (!entry) return [];
-  const lines = entry.void ? [`closed here: ${entry.void}`] : TELLERS[slot](entry as Filled<S>);
+  const lines = entry.void
+    ? [`closed here: ${entry.void}`, entry.limit && tellLimit(entry.limit)]
+    : TELLERS[slot](entry as Filled<S>);
   const start = `${entry.at}  ${slot.padEnd(10)}  `;
   const shown = lines.filter((line) => typeof line === 'string' && line !== '') as string[];
   return shown.map((line, n) => (n === 0 ? paint('dim', plain(start)) : ' '.repeat(start.length)) + plain(line));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { RequestEntries } from '../core/entries.ts';
-import { currentOutcome } from '../core/lifecycle.ts';
+import { currentOutcome } from '../core/status.ts';
 import { executionArn } from '../store/executions.ts';
 import { REQUEST_ID } from '../store/layout.ts';
 import type { Ledger } from '../store/ledger.ts';

@@ -1,41 +1,111 @@
 import { digest } from './digest.ts';
-import { type Entry, permitOf, type RequestEntries, type Slots } from './entries.ts';
-import { type ApprovalRule, REQUESTER } from './manifest.ts';
+import {
+  type AnswerRecord,
+  type Entry,
+  permitOf,
+  type RequestEntries,
+  type Ruling,
+  rulingOf,
+  SIGNOFFS,
+  type Signoff,
+  type Slots,
+} from './entries.ts';
+import { type ActionManifest, type ApprovalNeed, type ApprovalRule, needsOf, REQUESTER } from './manifest.ts';
 import type { Request } from './request.ts';
 import { type Caller, isRequester } from './request.ts';
 
-/** What an approval is bound to: this request's text and this decision's action and values. */
-export function approvalDigest({ request, decision }: RequestEntries<'request' | 'decision'>): string {
-  return digest({ request: request?.digest, decision: decision?.digest, action: decision?.record?.action });
+export const MAX_APPROVERS = SIGNOFFS.length + 1;
+
+/** The needs whose conditions hold. Those that name the same roles are one, with the highest count. */
+export function approvalNeeded(rule: ApprovalRule, holds: (index: number) => boolean): ApprovalRule | undefined {
+  if (!('needs' in rule)) return rule;
+  const needs = new Map<string, ApprovalNeed>();
+  for (const { by, count } of rule.needs.filter(({ when }, index) => when === undefined || holds(index))) {
+    needs.set(`${by}`, { by, count: Math.max(count, needs.get(`${by}`)?.count ?? 0) });
+  }
+  return needs.size > 0 ? { needs: [...needs.values()], expiresInSeconds: rule.expiresInSeconds } : undefined;
+}
+
+/** For each yes that is needed, in order, the roles that may give it. */
+export function seatsOf(rule: ApprovalRule | undefined): (readonly string[])[] {
+  return rule ? needsOf(rule).flatMap(({ by, count }) => Array.from({ length: count }, () => by)) : [];
+}
+
+export const isConfirmation = (seat: readonly string[] | undefined): boolean => seat?.[0] === REQUESTER;
+
+export const isConfirmedFirst = (rule: ApprovalRule): boolean => isConfirmation(seatsOf(rule)[0]);
+
+/** Whether the action waits for someone whatever its values are. */
+export const alwaysWaits = ({ approval }: ActionManifest): boolean =>
+  approval !== undefined && needsOf(approval).some(({ when }) => when === undefined);
+
+type Decided = RequestEntries<'request' | Ruling>;
+type Answered = RequestEntries<'request' | Ruling | Signoff | 'approval'>;
+
+/** What an approval is bound to: this request's text, and the action, values, findings and preview that were decided. */
+export function approvalDigest({ request, decision, check }: Decided): string {
+  return digest({
+    request: request?.digest,
+    decision: decision?.digest,
+    check: check?.digest,
+    action: decision?.record?.action,
+  });
 }
 
 /** What an allowed request has to wait for, if anything. */
-export function holdFor(entries: RequestEntries<'request' | 'decision'>): Slots['hold']['record'] | undefined {
+export function holdFor(entries: Decided): Slots['hold']['record'] | undefined {
   const { action, approval } = permitOf(entries) ?? {};
   if (!action || !approval) return undefined;
-  const expiresAt = new Date(Date.parse(entries.decision?.at ?? '') + approval.expiresInSeconds * 1000).toISOString();
-  return { action, by: approval.by, expiresAt, digest: approvalDigest(entries) };
+  const expiresAt = new Date(Date.parse(rulingOf(entries)?.at ?? '') + approval.expiresInSeconds * 1000).toISOString();
+  return { action, by: seatsOf(approval)[0]?.join(' or ') ?? '', expiresAt, digest: approvalDigest(entries) };
 }
 
 export function hasExpired({ hold }: RequestEntries<'hold'>, now: number): boolean {
   return hold !== undefined && Date.parse(hold.record.expiresAt) <= now;
 }
 
-/** Why an answer would not count. */
-export type AnswerRefusal =
-  'not_waiting' | 'not_requester' | 'own_request' | 'lacks_role' | 'expired' | 'approved' | 'denied' | 'closed';
-
-function whyNotApprover(
-  { subject, roles }: Pick<Caller, 'subject' | 'roles'>,
-  by: string,
-  request?: Request,
-): AnswerRefusal | undefined {
-  // The issuer is ignored, so that one person can't ask through a queue and approve through the API.
-  if (subject === request?.caller.subject) return 'own_request';
-  return roles.includes(by) ? undefined : 'lacks_role';
+/** The answers so far, in order. */
+export function answersOf(entries: Answered): AnswerRecord[] {
+  return [...SIGNOFFS, 'approval' as const].flatMap((slot) => entries[slot]?.record ?? []);
 }
 
-/** How the answer that came first ended the wait. */
+/** The seats that still need a yes. */
+export function openSeats(entries: Answered): (readonly string[])[] {
+  return seatsOf(permitOf(entries)?.approval).slice(answersOf(entries).length);
+}
+
+/** Why an answer would not count. */
+export type AnswerRefusal =
+  | 'not_waiting'
+  | 'not_requester'
+  | 'own_request'
+  | 'lacks_role'
+  | 'answered_before'
+  | 'expired'
+  | 'approved'
+  | 'denied'
+  | 'closed';
+
+type Approver = Pick<Caller, 'subject' | 'roles'>;
+
+/** Issuers are ignored, so that one person can't ask through a queue and approve through the API, or answer twice. */
+function whyNotSeated(
+  { subject, roles }: Approver,
+  seat: readonly string[],
+  earlier: readonly AnswerRecord[],
+  request?: Request,
+): AnswerRefusal | undefined {
+  if (subject === request?.caller.subject) return 'own_request';
+  if (earlier.some(({ approver }) => approver?.subject === subject)) return 'answered_before';
+  return seat.some((role) => roles.includes(role)) ? undefined : 'lacks_role';
+}
+
+/** Whether this person has answered, which lets them read the outcome. */
+export function hasAnswered(entries: Answered, { issuer, subject }: Caller): boolean {
+  return answersOf(entries).some(({ approver }) => approver?.subject === subject && approver.issuer === issuer);
+}
+
+/** How the answer that ended the wait did so. */
 export function howAnswered(approval: Entry<'approval'>): AnswerRefusal {
   if (approval.void) return approval.void === 'approval_expired' ? 'expired' : 'closed';
   return approval.record.approved ? 'approved' : 'denied';
@@ -43,35 +113,47 @@ export function howAnswered(approval: Entry<'approval'>): AnswerRefusal {
 
 /** Says why this caller can't answer a request now. */
 export function whyNotAnswerable(
-  entries: RequestEntries<'request' | 'decision' | 'hold' | 'approval'>,
+  entries: Answered & RequestEntries<'hold'>,
   caller: Caller,
   now: number,
 ): AnswerRefusal | undefined {
-  const [request, by] = [entries.request?.content, entries.hold?.record.by];
-  if (!request || !entries.decision?.content?.allowed || !by) return 'not_waiting';
-  if (by === REQUESTER && !isRequester(caller, request)) return 'not_requester';
-  const notTheirs = by === REQUESTER ? undefined : whyNotApprover(caller, by, request);
-  if (notTheirs) return notTheirs;
+  const request = entries.request?.content;
+  const earlier = answersOf({ ...entries, approval: undefined });
+  const seats = seatsOf(permitOf(entries)?.approval);
+  const seat = seats[earlier.length];
+  if (!request || !rulingOf(entries)?.content || !entries.hold || !seat) return 'not_waiting';
+  if (isConfirmation(seat) && !isRequester(caller, request)) return 'not_requester';
+  const notTheirs = isConfirmation(seat) ? undefined : whyNotSeated(caller, seat, earlier, request);
+  if (notTheirs) return notTheirs === 'own_request' && isConfirmation(seats[0]) ? 'answered_before' : notTheirs;
   if (entries.approval) return howAnswered(entries.approval);
   return hasExpired(entries, now) ? 'expired' : undefined;
 }
 
-/** What is stored of an answer. A requester's name is personal content, so it stays out of the record. */
-export function answerRecord(
-  { by, digest }: Slots['hold']['record'],
+/** Where an answer goes, and what is kept of it. A requester's name is personal content, so it stays out. */
+export function placeAnswer(
+  entries: Answered,
   { issuer, subject, roles }: Caller,
   approved: boolean,
-): Slots['approval']['record'] {
-  return { approved, digest, approver: by === REQUESTER ? undefined : { issuer, subject, roles } };
+): { slot: Signoff | 'approval'; record: AnswerRecord } {
+  const [seat, ...later] = openSeats(entries);
+  const signoff = approved && later.length > 0 ? SIGNOFFS[answersOf(entries).length] : undefined;
+  const approver = isConfirmation(seat) ? undefined : { issuer, subject, roles };
+  return { slot: signoff ?? 'approval', record: { approved, digest: approvalDigest(entries), approver } };
 }
 
-/** Whether the stored answer is a yes to this very decision, from someone whom the rule accepts. */
-export function isApproved(
-  entries: RequestEntries<'request' | 'decision' | 'approval'>,
-  { by }: ApprovalRule,
-): boolean {
-  const answer = entries.approval?.record;
-  if (!answer?.approved || answer.digest !== approvalDigest(entries)) return false;
-  if (by === REQUESTER) return true;
-  return answer.approver !== undefined && !whyNotApprover(answer.approver, by, entries.request?.content);
+/** Whether every seat has a yes to this very decision, each from another person whom the seat accepts. */
+export function isApproved(entries: Answered, rule: ApprovalRule): boolean {
+  const [answers, seats, bound] = [answersOf(entries), seatsOf(rule), approvalDigest(entries)];
+  return (
+    entries.approval?.record !== undefined &&
+    answers.length === seats.length &&
+    answers.every(({ approved, digest, approver }, index) => {
+      const seat = seats[index] ?? [];
+      if (!approved || digest !== bound) return false;
+      return (
+        isConfirmation(seat) ||
+        (approver && !whyNotSeated(approver, seat, answers.slice(0, index), entries.request?.content))
+      );
+    })
+  );
 }

@@ -33,5 +33,9 @@ export function contractOf(action: ActionManifest): string {
     ...without(DESCRIBING.param, param),
     schema: 'schema' in param ? bareSchema(param.schema) : undefined,
   }));
-  return digest({ ...without(DESCRIBING.action, action), params });
+  return digest({
+    ...without(DESCRIBING.action, action),
+    params,
+    declines: action.declines && Object.keys(action.declines),
+  });
 }

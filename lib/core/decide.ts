@@ -6,15 +6,15 @@ import {
   type Manifest,
   NO_ACTION,
   own,
+  pickedParams,
   proposedParams,
-  REQUESTER,
 } from './manifest.ts';
-import { bindCaller, checkValues, hasKnownOrigin, type ValueCheck } from './origins.ts';
-import { type Decision, REASONS, type Refusal, refuse, statusOf } from './outcome.ts';
-import { refusalByPolicy } from './policy.ts';
+import { bindCaller, checkValues, checkWords, hasKnownOrigin, type ValueCheck } from './origins.ts';
+import { type Decision, type Permit, REASONS, type Refusal, refuse, statusOf } from './outcome.ts';
 import { type Circumstances, whyWithdrawn } from './release.ts';
 import type { FollowUp, Proposal, Request, Values } from './request.ts';
 import { CHANNELS, type ToolCall } from './request.ts';
+import { applyCircumstances, applyRules, mustBeVerified } from './rules.ts';
 
 /**
  * Decides whether a request runs an action, and with what. It depends on its arguments alone, so that any decision
@@ -45,9 +45,7 @@ export function decide(
     const fallback = judge({ action: manifest.fallback, values: {} });
     decision = { ...(fallback.allowed ? { ...fallback, reason: 'fallback' } : fallback), insteadOf: decision };
   }
-  if (!decision.allowed || circumstances.mode === 'live') return decision;
-  const { action, params, insteadOf } = decision;
-  return { ...refuse('mode', 'shadow_mode'), action, params, ...(insteadOf && { insteadOf }) };
+  return decision.allowed ? applyCircumstances(decision, circumstances) : decision;
 }
 
 function judgeAction(
@@ -58,7 +56,7 @@ function judgeAction(
   circumstances: Circumstances,
   check: ValueCheck,
 ): Decision {
-  const { effect, approval } = action;
+  const { effect } = action;
   if (!EFFECTS.includes(effect) || !action.params.every(hasKnownOrigin)) {
     return refuse('action', 'registry_mismatch', 'its effect or an origin is of an unknown kind');
   }
@@ -66,30 +64,25 @@ function judgeAction(
     return refuse('role', 'not_permitted', 'no role of the caller lists it');
   const bound = bindCaller(action, request, manifest);
   if ('lacks' in bound) return refuse('role', 'not_permitted', `it needs a verified ${bound.lacks}`);
-  if (approval?.by === REQUESTER && !request.caller.verified) {
-    return refuse('role', 'not_permitted', 'it needs a verified requester to confirm it');
-  }
+  const purpose = !request.caller.verified && mustBeVerified(action);
+  if (purpose) return refuse('role', 'not_permitted', `it needs a verified requester to ${purpose}`);
   const withdrawn = whyWithdrawn(circumstances, choice.action);
   if (withdrawn) return refuse('revocation', withdrawn);
 
-  const checked = check(proposedParams(action), choice.values, request, manifest);
-  if ('refusal' in checked) return checked.refusal;
+  const picked = pickedParams(action);
+  const said = request.followUp ? { words: request.followUp.words ?? {} } : checkWords(picked, choice.values, request);
+  if ('refusal' in said) return said.refusal;
+  const others = Object.entries(choice.values).filter(([name]) => !picked.some((param) => param.name === name));
+  const declared = proposedParams(action).filter(({ origin }) => origin !== 'picked');
+  const checked = check(declared, Object.fromEntries(others), request, manifest);
+  const words = picked.length > 0 && said;
+  if ('refusal' in checked) return { ...checked.refusal, ...(checked.refusal.fields && words) };
+
   const { params } = checked;
   const paths = Object.entries(bound.bases).map(([name, base]) => [name, `${base}/${params[name]}`]);
   const args = { ...params, ...Object.fromEntries(paths), ...bound.values };
-
-  const denial = refusalByPolicy(manifest, request, choice.action, args);
-  return (
-    denial ?? {
-      allowed: true,
-      reason: 'ok',
-      action: choice.action,
-      effect,
-      params,
-      args,
-      ...(approval && { approval }),
-    }
-  );
+  const permit: Permit = { allowed: true, reason: 'ok', action: choice.action, effect, params, args };
+  return applyRules(manifest, request, { ...permit, ...(action.lookup && { lookup: true, ...words }) }, circumstances);
 }
 
 /** An action's name and values, as yet unchecked. */

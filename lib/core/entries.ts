@@ -1,17 +1,21 @@
+import type { Looked } from './check.ts';
+import type { LimitReached } from './limits.ts';
 import type { Decision, Outcome, Permit, Reason, Refusal, Status } from './outcome.ts';
 import type { Circumstances } from './release.ts';
-import type { Caller, Proposal, Request } from './request.ts';
+import type { Caller, PickAnswers, Proposal, Request } from './request.ts';
 
 /** The parts of a decision that hold nothing personal. */
 export type Verdict = { readonly insteadOf?: Pick<Refusal, 'reason' | 'action' | 'rules'> } & (
-  | Pick<Permit, 'allowed' | 'reason' | 'action' | 'effect' | 'approval'>
+  | Pick<Permit, 'allowed' | 'reason' | 'action' | 'effect' | 'lookup' | 'approval'>
   | Pick<Refusal, 'allowed' | 'reason' | 'action' | 'check' | 'rules'>
 );
 
 export type DecisionRecord = Verdict & {
   readonly release: string;
   /** The digests of the entries that were judged. There is no proposal if Decode failed. */
-  readonly basis: { readonly request: string; readonly proposal?: string };
+  readonly basis: { readonly request: string } & Readonly<
+    Partial<Record<'proposal' | 'decision' | 'input' | 'lookup', string>>
+  >;
   /** Both are absent if the release's signature was bad. */
   readonly version?: string;
   readonly circumstances?: Circumstances;
@@ -21,11 +25,18 @@ export function verdictOf(decision: Decision): Verdict {
   const { insteadOf: first } = decision;
   const insteadOf = first && { reason: first.reason, action: first.action, rules: first.rules };
   if (decision.allowed) {
-    const { allowed, reason, action, effect, approval } = decision;
-    return { allowed, reason, action, effect, approval, insteadOf };
+    const { allowed, reason, action, effect, lookup, approval } = decision;
+    return { allowed, reason, action, effect, lookup, approval, insteadOf };
   }
   const { allowed, reason, action, check, rules } = decision;
   return { allowed, reason, action, check, rules, insteadOf };
+}
+
+export interface AnswerRecord {
+  readonly approved: boolean;
+  readonly digest: string;
+  /** Absent when the requester answered. */
+  readonly approver?: Pick<Caller, 'issuer' | 'subject' | 'roles'>;
 }
 
 /**
@@ -40,10 +51,13 @@ export interface Slots {
       roles: readonly string[];
       shadow: boolean;
       followsUp?: string;
+      /** It answers picks, so it has an `input` entry. */
+      hasInput?: true;
     };
     /** The fingerprint tells a repeat from another request under the same key. */
     content: Request & { fingerprint: string };
   };
+  input: { record: Record<string, never>; content: PickAnswers };
   proposal: {
     record: { kind: Proposal['kind']; model?: string; usage?: object; latencyMs?: number };
     content: Proposal;
@@ -52,19 +66,16 @@ export interface Slots {
     record: DecisionRecord;
     content: Decision;
   };
+  lookup: { record: Pick<Looked, 'ended'>; content: Looked };
+  check: Slots['decision'];
   hold: { record: { action: string; by: string; expiresAt: string; digest: string }; content: null };
-  approval: {
-    record: {
-      approved: boolean;
-      digest: string;
-      /** Absent when the requester confirmed. */
-      approver?: Pick<Caller, 'issuer' | 'subject' | 'roles'>;
-    };
-    content: { note: string } | null;
-  };
+  signoff1: Slots['approval'];
+  signoff2: Slots['approval'];
+  signoff3: Slots['approval'];
+  approval: { record: AnswerRecord; content: { note: string } | null };
   claim: { record: { release: string }; content: null };
   /** A handler that failed before any effect leaves no content. */
-  result: { record: { succeeded: boolean }; content: { result?: unknown; message?: string } | null };
+  result: { record: { succeeded: boolean; declined?: string }; content: { result?: unknown; message?: string } | null };
   outcome: { record: { status: Status; reason: Reason; action?: string }; content: Outcome };
   delivered: { record: { sent: boolean }; content: null };
   resolution: { record: { happened: boolean; by: string }; content: { note?: string } };
@@ -73,14 +84,35 @@ export interface Slots {
 
 export type Slot = keyof Slots;
 
+/** Each yes but the last takes one of these. The last, or the first no, takes `approval`, which ends the wait. */
+export const SIGNOFFS = ['signoff1', 'signoff2', 'signoff3'] as const;
+
+export type Signoff = (typeof SIGNOFFS)[number];
+
+/** The slots that hold a decision. */
+export type Ruling = 'decision' | 'check';
+
 /** In the order that a request fills them. */
 export const SLOTS = [
-  ...(['request', 'proposal', 'decision', 'hold', 'approval', 'claim', 'result'] as const),
-  ...(['outcome', 'delivered', 'resolution', 'erasure'] as const),
+  ...(['request', 'input', 'proposal', 'decision', 'lookup', 'check', 'hold', ...SIGNOFFS, 'approval'] as const),
+  ...(['claim', 'result', 'outcome', 'delivered', 'resolution', 'erasure'] as const),
 ] satisfies Slot[];
 
+/** The slots that are read only where other entries call for them, so that an ordinary request doesn't pay for them. */
+export const RARE_SLOTS: readonly Slot[] = ['input', 'lookup', 'check', ...SIGNOFFS];
+
+/** Those of the rare slots that a request with these entries can have filled. */
+export function rareSlotsOf(entries: RequestEntries): Slot[] {
+  const [decided, rule] = [entries.decision?.record, permitOf(entries)?.approval];
+  return [
+    ...(entries.request?.record.hasInput ? (['input'] as const) : []),
+    ...(decided?.allowed && decided.lookup ? (['lookup', 'check'] as const) : []),
+    ...(rule && 'needs' in rule ? SIGNOFFS : []),
+  ];
+}
+
 /** The slots in which a request can be closed early. */
-export type VoidableSlot = 'decision' | 'approval' | 'claim';
+export type VoidableSlot = Ruling | 'approval' | 'claim';
 
 interface Stamp {
   /** ISO 8601. */
@@ -99,6 +131,7 @@ export interface Filled<S extends Slot> extends Stamp {
 /** Takes a slot so that nothing else can, and says why the request ended there. */
 export interface Voided extends Stamp {
   readonly void: Reason;
+  readonly limit?: LimitReached;
   readonly record?: undefined;
   readonly content?: undefined;
 }
@@ -113,7 +146,19 @@ export function contentOf<S extends Slot>(entry: Filled<S> | Voided | undefined)
   return entry.content;
 }
 
+/** The decision that has the last word: Check's, for an action with a lookup. */
+export function rulingOf({ decision, check }: RequestEntries<Ruling>): Entry<Ruling> | undefined {
+  return decision?.record?.allowed && decision.record.lookup ? check : decision;
+}
+
 /** What a request was allowed to do, if anything. */
-export function permitOf({ decision }: RequestEntries<'decision'>): (DecisionRecord & { allowed: true }) | undefined {
-  return decision?.record?.allowed ? decision.record : undefined;
+export function permitOf(entries: RequestEntries<Ruling>): (DecisionRecord & { allowed: true }) | undefined {
+  const ruled = rulingOf(entries)?.record;
+  return ruled?.allowed ? ruled : undefined;
+}
+
+/** The same with its values, for as long as the content is kept. */
+export function permitContentOf(entries: RequestEntries<Ruling>): Permit | undefined {
+  const ruled = rulingOf(entries)?.content;
+  return ruled?.allowed && !ruled.lookup ? ruled : undefined;
 }

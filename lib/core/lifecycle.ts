@@ -1,11 +1,10 @@
-import { hasExpired, isApproved } from './approvals.ts';
+import { alwaysWaits, hasExpired, isApproved } from './approvals.ts';
+import { contractOf } from './contract.ts';
 import { digest } from './digest.ts';
-import type { Filled, RequestEntries, VoidableSlot } from './entries.ts';
-import { isPermitted, own, REQUESTER } from './manifest.ts';
-import { messageFor } from './messages.ts';
+import type { RequestEntries, VoidableSlot } from './entries.ts';
+import { permitContentOf, type Ruling, rulingOf, type Signoff } from './entries.ts';
+import { type ActionManifest, isPermitted, type Manifest, own } from './manifest.ts';
 import type { Reason } from './outcome.ts';
-import { type Outcome, statusOf } from './outcome.ts';
-import { questionFor } from './questions.ts';
 import { type Bindings, circumstancesOf, type Mode, type TrustedRelease, whyWithdrawn } from './release.ts';
 
 /** A request that could not be started for this long is closed, since nobody expects it to run any more. */
@@ -23,29 +22,51 @@ export interface Deployed {
   readonly mode: Mode;
 }
 
+export interface SignedAction {
+  readonly manifest: Manifest;
+  readonly action: ActionManifest;
+}
+
+/** The action as it was signed, or why this function's code may not run for it now. */
+export function signedAction(
+  trusted: TrustedRelease | undefined,
+  deployed: Deployed,
+  part: 'bindings' | 'lookupBindings',
+  now: number,
+): SignedAction | Reason {
+  if (!trusted) return 'bad_signature';
+  const withdrawn = whyWithdrawn(circumstancesOf(trusted, deployed.mode, now), deployed.action);
+  if (withdrawn) return withdrawn;
+  const { manifest, release } = trusted;
+  const [action, bindings = {}] = [
+    own(manifest.actions, deployed.action),
+    own(release.actions, deployed.action)?.[part],
+  ];
+  const isAsSigned =
+    action && contractOf(action) === deployed.contract && digest(bindings) === digest(deployed.bindings);
+  return isAsSigned ? { manifest, action } : 'registry_mismatch';
+}
+
 /** Says why an allowed action may not start after all. A redrive skips Validate, and an approval can outlive a deploy. */
 export function refusalBeforeEffect(
-  entries: RequestEntries<'request' | 'approval'> & { readonly decision: Filled<'decision'> },
+  entries: RequestEntries<'request' | Ruling | Signoff | 'approval'>,
   trusted: TrustedRelease | undefined,
   deployed: Deployed,
   now: number,
 ): Reason | undefined {
-  if (!trusted) return 'bad_signature';
-  const withdrawn = whyWithdrawn(circumstancesOf(trusted, deployed.mode, now), deployed.action);
-  if (withdrawn) return withdrawn;
+  const signed = signedAction(trusted, deployed, 'bindings', now);
+  if (typeof signed === 'string') return signed;
+  const { action } = signed;
+  const [{ request, check, approval }, ruling, permit] = [entries, rulingOf(entries), permitContentOf(entries)];
+  const isRuled = permit && ruling?.record?.basis.request === request?.digest && (ruling === check) === !!action.lookup;
+  if (!isRuled || !request?.content || !isPermitted(action, request.content.caller.roles)) return 'not_permitted';
+  if ((permit.shares?.length ?? 0) !== (action.limits?.length ?? 0)) return 'not_permitted';
 
-  const signed = own(trusted.manifest.actions, deployed.action);
-  const signedBindings = own(trusted.release.actions, deployed.action)?.bindings ?? {};
-  if (!signed || digest(signed) !== deployed.contract || digest(signedBindings) !== digest(deployed.bindings)) {
-    return 'registry_mismatch';
-  }
-  const { request, decision, approval } = entries;
-  if (decision.record.basis.request !== request?.digest || !isPermitted(signed, request.content?.caller.roles ?? [])) {
-    return 'not_permitted';
-  }
-  if (signed.approval && !isApproved(entries, signed.approval)) return 'approval_denied';
+  // Only Validate and Check can judge a condition, but no decision can waive an approval that has none.
+  const rule = action.approval && ('needs' in action.approval ? permit.approval : action.approval);
+  if (rule ? !isApproved(entries, rule) : alwaysWaits(action)) return 'approval_denied';
 
-  const since = signed.approval ? approval?.at : decision.at;
+  const since = rule ? approval?.at : ruling?.at;
   if (!(now - Date.parse(since ?? '') <= MAX_DECISION_AGE_MS)) return 'decision_stale';
   return deployed.mode === 'live' ? undefined : 'shadow_mode';
 }
@@ -58,10 +79,10 @@ export interface Ending {
 
 /** How a request ends if it is closed now. `cause` is why its run stopped short, if it did. */
 export function endingOf(entries: RequestEntries, now: number, cause?: Reason): Ending {
-  const { decision, approval, claim, result } = entries;
-  if (!decision) return { reason: cause ?? 'dependency_error', mustVoid: 'decision' };
-  if (decision.void) return { reason: decision.void };
-  const decided = decision.record;
+  const [{ decision, approval, claim, result }, ruling] = [entries, rulingOf(entries)];
+  if (!ruling) return { reason: cause ?? 'dependency_error', mustVoid: decision ? 'check' : 'decision' };
+  if (ruling.void) return { reason: ruling.void };
+  const decided = ruling.record;
   if (!decided.allowed) return { reason: decided.reason };
 
   if (decided.approval) {
@@ -74,52 +95,8 @@ export function endingOf(entries: RequestEntries, now: number, cause?: Reason): 
 
   if (!claim) return { reason: cause ?? 'dependency_error', mustVoid: 'claim' };
   if (claim.void) return { reason: claim.void };
+  if (result?.record.declined) return { reason: 'declined' };
   if (result) return { reason: result.record.succeeded ? decided.reason : 'action_error' };
   if (decided.effect !== 'read') return { reason: 'interrupted' };
   return { reason: cause === 'timed_out' || cause === 'stopped' ? cause : 'action_error' };
-}
-
-/** The slots that `currentOutcome` needs. */
-export const STATUS_SLOTS = ['request', 'decision', 'hold', 'approval', 'outcome', 'resolution'] as const;
-
-type Known = RequestEntries<'decision' | 'result'> & { readonly request: Filled<'request'> };
-
-/** The outcome of a request that ended, or stands, for this reason. */
-export function buildOutcome(requestId: string, reason: Reason, { request, decision, result }: Known): Outcome {
-  const { catalog, followsUp } = request.record;
-  const verdict = decision?.content;
-  const fields = verdict && !verdict.allowed ? verdict.fields : undefined;
-  const wanted = fields?.filter(({ optional }) => !optional);
-  const action = decision?.record?.action;
-  const isConfirmation = verdict?.allowed && verdict.approval?.by === REQUESTER;
-  const ours = wanted
-    ? questionFor(wanted, action ?? '', request.content)
-    : messageFor(reason, request.content, isConfirmation);
-  return {
-    requestId,
-    status: statusOf(reason),
-    reason,
-    action,
-    params: verdict?.params,
-    result: result?.content?.result,
-    missing: wanted?.map(({ name }) => name),
-    fields,
-    message: result?.content?.message ?? ours,
-    catalog: { name: catalog.name, version: decision?.record?.version ?? catalog.version },
-    ticketId: request.content?.ticketId,
-    followsUp,
-  };
-}
-
-/** How a request stands now, or nothing if there is no such request. */
-export function currentOutcome(
-  requestId: string,
-  entries: RequestEntries<(typeof STATUS_SLOTS)[number]>,
-): Outcome | undefined {
-  const { request, decision, hold, approval, outcome, resolution } = entries;
-  if (!request) return undefined;
-  if (!outcome)
-    return buildOutcome(requestId, hold && !approval ? 'approval_required' : 'in_progress', { request, decision });
-  const final = outcome.content ?? buildOutcome(requestId, outcome.record.reason, { request, decision });
-  return resolution ? { ...final, resolution: resolution.record.happened ? 'happened' : 'did_not_happen' } : final;
 }

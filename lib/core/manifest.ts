@@ -77,8 +77,16 @@ export interface FreeParam extends ValueParam {
   readonly reason: string;
 }
 
+/** One of the options that the action's lookup lists. The model gives only the requester's words for it. */
+export interface PickedParam extends ValueParam {
+  readonly origin: 'picked';
+  readonly many?: true;
+  /** The picked list that this one has a value for each place of. */
+  readonly pairedWith?: string;
+}
+
 /** A parameter whose value the model proposes, or the requester supplies in a follow-up. */
-export type ProposedParam = ClosedParam | QuotedParam | PathParam | FreeParam;
+export type ProposedParam = ClosedParam | QuotedParam | PathParam | FreeParam | PickedParam;
 
 export type CallerSource = 'subject' | 'issuer' | `claims.${string}` | `facts.${string}`;
 
@@ -95,11 +103,29 @@ export const EFFECTS = ['read', 'idempotent', 'once'] as const;
 
 export type Effect = (typeof EFFECTS)[number];
 
-export interface ApprovalRule {
-  /** A role, or `requester` for a confirmation. */
-  readonly by: string;
-  readonly expiresInSeconds: number;
+/** So many different people, each in one of these roles. */
+export interface ApprovalNeed {
+  /** Roles, or `requester` alone for a confirmation. */
+  readonly by: readonly string[];
+  readonly count: number;
+  /** A Cedar condition. Without one, it is always needed. */
+  readonly when?: string;
 }
+
+/** Who must say yes, in order. One person with no condition has the short form. */
+export type ApprovalRule = ({ readonly by: string } | { readonly needs: readonly ApprovalNeed[] }) & {
+  readonly expiresInSeconds: number;
+};
+
+/** The most runs, or the highest sum of one number, in any window of this length. */
+export type Limit = { readonly max: number; readonly sum?: string; readonly withinSeconds: number } & (
+  | { readonly per: 'caller' }
+  | { readonly per: 'value'; readonly of: string }
+  | { readonly per: 'everyone' }
+);
+
+/** One message, or one for each locale. */
+export type Translated = string | Readonly<Record<string, string>>;
 
 export interface ActionManifest {
   readonly description: string;
@@ -108,6 +134,10 @@ export interface ActionManifest {
   readonly params: readonly ParamManifest[];
   readonly roles: readonly string[];
   readonly approval?: ApprovalRule;
+  readonly lookup?: { readonly found: Readonly<Record<string, Pick<ValueParam, 'schema' | 'required'>>> };
+  /** The message for each code with which it can say no. */
+  readonly declines?: Readonly<Record<string, Translated>>;
+  readonly limits?: readonly Limit[];
 }
 
 /** A catalog as data: what is locked, signed and validated against. */
@@ -162,6 +192,10 @@ export function proposedParams(action: ActionManifest): ProposedParam[] {
   return action.params.filter((param) => param.origin !== 'caller');
 }
 
+export function pickedParams(action: ActionManifest): PickedParam[] {
+  return action.params.filter((param) => param.origin === 'picked');
+}
+
 /** Matches each `{source}` in a path parameter's base. */
 export const BASE_PLACEHOLDER = /\{([^{}]*)\}/g;
 
@@ -195,3 +229,8 @@ export const NAMED_PERIODS = [
   'last_7_days',
   'last_30_days',
 ] as const;
+
+/** Who must approve, in order. */
+export function needsOf(rule: ApprovalRule): readonly ApprovalNeed[] {
+  return 'needs' in rule ? rule.needs : [{ by: [rule.by], count: 1 }];
+}

@@ -35,6 +35,12 @@ export const MESSAGES = {
     de: 'Wir brauchen weitere Angaben.',
     fr: 'Il nous faut plus d’informations.',
   },
+  declined: {
+    en: "We can't do that.",
+    es: 'No podemos hacer eso.',
+    de: 'Das können wir nicht tun.',
+    fr: 'Nous ne pouvons pas faire cela.',
+  },
   no_action: {
     en: "We can't help with that here.",
     es: 'Aquí no podemos ayudarle con eso.',
@@ -92,6 +98,54 @@ export const MESSAGES = {
     es: 'Ha enviado demasiadas solicitudes. Inténtelo de nuevo en un minuto.',
     de: 'Sie haben zu viele Anfragen gesendet. Bitte versuchen Sie es in einer Minute erneut.',
     fr: 'Vous avez envoyé trop de demandes. Merci de réessayer dans une minute.',
+  },
+  no_options: {
+    en: 'We found nothing of yours that this could apply to.',
+    es: 'No hemos encontrado nada suyo a lo que se pueda aplicar.',
+    de: 'Wir haben nichts von Ihnen gefunden, worauf das zutrifft.',
+    fr: 'Nous n’avons rien trouvé à votre nom à quoi cela s’applique.',
+  },
+  withdrawn: {
+    en: 'You have withdrawn your request. Nothing was changed.',
+    es: 'Ha retirado su solicitud. No se ha cambiado nada.',
+    de: 'Sie haben Ihre Anfrage zurückgezogen. Es wurde nichts geändert.',
+    fr: 'Vous avez retiré votre demande. Rien n’a été modifié.',
+  },
+  limit_reached: {
+    en: "That is over a limit, so we can't do it.",
+    es: 'Eso supera un límite, así que no podemos hacerlo.',
+    de: 'Das überschreitet ein Limit, daher können wir es nicht tun.',
+    fr: 'Cela dépasse une limite, nous ne pouvons donc pas le faire.',
+  },
+  limit_reached_until: {
+    en: 'A limit has been reached. There is room again on {when}.',
+    es: 'Se ha alcanzado un límite. Podrá volver a pedirlo el {when}.',
+    de: 'Ein Limit ist erreicht. Ab dem {when} ist es wieder möglich.',
+    fr: 'Une limite est atteinte. Ce sera de nouveau possible le {when}.',
+  },
+  choose: {
+    en: 'Please choose {field}:',
+    es: 'Por favor, elija {field}:',
+    de: 'Bitte wählen Sie {field}:',
+    fr: 'Merci de choisir {field} :',
+  },
+  choose_several: {
+    en: 'Please choose {field} (one or more):',
+    es: 'Por favor, elija {field} (una o varias opciones):',
+    de: 'Bitte wählen Sie {field} (eine oder mehrere Optionen):',
+    fr: 'Merci de choisir {field} (une ou plusieurs options) :',
+  },
+  choose_for: {
+    en: '{pair}: please choose {field}:',
+    es: '{pair}: por favor, elija {field}:',
+    de: '{pair}: Bitte wählen Sie {field}:',
+    fr: '{pair} : merci de choisir {field} :',
+  },
+  more_options: {
+    en: 'There are {count} more. If yours is not listed, name it.',
+    es: 'Hay {count} más. Si la suya no aparece, indíquela.',
+    de: 'Es gibt {count} weitere. Falls Ihre fehlt, nennen Sie sie.',
+    fr: 'Il y en a {count} de plus. Si la vôtre n’y est pas, indiquez-la.',
   },
   approval_denied: {
     en: 'Your request was not approved.',

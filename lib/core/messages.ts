@@ -1,5 +1,5 @@
 import { type Localized, languageOf } from './locales.ts';
-import { own } from './manifest.ts';
+import { type ActionManifest, own } from './manifest.ts';
 import { MESSAGES, type MessageKey, type Translations } from './message-table.ts';
 import { type Reason, statusOf } from './outcome.ts';
 import { MAX_TEXT_LENGTH } from './request.ts';
@@ -37,3 +37,13 @@ export function messageFor(reason: Reason, to?: Localized, isConfirmation = fals
 }
 
 export const isBuiltIn = (key: string): key is MessageKey => Object.hasOwn(MESSAGES, key);
+
+/** An action's own message for one of its codes, in the requester's locale. */
+export function declineMessage(
+  { declines = {} }: Pick<ActionManifest, 'declines'>,
+  code: string,
+  { locale = 'en' }: Localized,
+): string | undefined {
+  const message = own(declines, code);
+  return typeof message === 'object' ? (own(message, locale) ?? Object.values(message)[0]) : message;
+}

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { PickInput } from './choosing.ts';
 import { type CatalogLocales, readerOf } from './locales.ts';
 import {
   type ActionManifest,
@@ -6,6 +7,7 @@ import {
   type Manifest,
   own,
   type ParamManifest,
+  type PickedParam,
   type ProposedParam,
   type Scalar,
   sourcesOfBase,
@@ -52,6 +54,10 @@ const ORIGINS: { readonly [P in ProposedParam as P['origin']]: OriginRules<P> } 
     resolve: (_param, value) => confine(value as string),
   },
   free: { isBacked: always, resolve: asGiven },
+  picked: {
+    isBacked: (_param, words, text) => itemsOf(words).every((item) => isQuoted(text, item as string)),
+    resolve: asGiven,
+  },
 };
 
 const rulesOf = (param: ProposedParam): OriginRules<ProposedParam> => ORIGINS[param.origin];
@@ -159,6 +165,26 @@ export const checkValues: ValueCheck = (declared, given, request, manifest) => {
   const refusal = refuse(first('invalid') ? 'schema' : 'origins', first('unbacked') ? 'not_quoted' : 'missing_params');
   return { refusal: { ...refusal, params, fields } };
 };
+
+/** The requester's words for each pick. Those that are not in the text become null, which leads to a question. */
+export function checkWords(
+  declared: readonly PickedParam[],
+  given: Values,
+  request: Request,
+): { readonly refusal: Refusal } | Pick<PickInput, 'words'> {
+  const text = new RequestText(request.text, request.locale);
+  const words: Record<string, string | string[] | null> = {};
+  for (const param of declared) {
+    const items = itemsOf(own(given, param.name) ?? []).filter((item) => !isBlank(item));
+    if (items.some((item) => typeof item !== 'string'))
+      return { refusal: refuse('schema', 'invalid_params', `${param.name} does not fit its schema`) };
+    if (items.length === 0) continue;
+    const value = param.many || items.length > 1 ? items : items[0];
+    const isUsable = fitsSchema(value, param.schema) && ORIGINS.picked.isBacked(param, value, text);
+    words[param.name] = isUsable ? (value as string | string[]) : null;
+  }
+  return { words };
+}
 
 export interface CallerBindings {
   /** The values of the caller-bound parameters. */

@@ -1,3 +1,5 @@
+import type { PickInput } from './choosing.ts';
+import type { LimitReached, Share } from './limits.ts';
 import type { ApprovalRule, Effect, Kind, ValueSchema } from './manifest.ts';
 import type { Values } from './request.ts';
 
@@ -8,6 +10,7 @@ export const REASONS = {
   completed: ['ok', 'fallback'],
   needs_input: ['missing_params', 'not_quoted'],
   no_action: ['out_of_scope', 'several_requests', 'unclear'],
+  declined: ['declined', 'no_options'],
   rejected: [
     'unknown_action',
     'not_permitted',
@@ -27,6 +30,8 @@ export const REASONS = {
     'registry_mismatch',
     'approval_denied',
     'approval_expired',
+    'withdrawn',
+    'limit_reached',
   ],
   failed: ['model_error', 'action_error', 'dependency_error', 'timed_out', 'stopped'],
   outcome_unknown: ['interrupted'],
@@ -67,6 +72,10 @@ export interface Field {
   readonly timeZone?: string;
   /** The country of a phone number with no +. */
   readonly region?: string;
+  /** For a pick: answer with one's `value`, or with a list of them where the schema is an array. */
+  readonly options?: readonly { readonly value: string; readonly label: string }[];
+  /** How many more options there are. An answer may name one of those, by its value or in words. */
+  readonly more?: number;
 }
 
 /** What became of a request: the same from the CLI, the API and the outcomes queue. */
@@ -81,6 +90,12 @@ export interface Outcome {
   /** The names of the values to send in a follow-up. */
   readonly missing?: readonly string[];
   readonly fields?: readonly Field[];
+  /** What will happen, while it waits for a yes. */
+  readonly preview?: string;
+  /** The action's own code for why it declined. */
+  readonly code?: string;
+  /** ISO 8601. When the limit that was reached has room again. */
+  readonly roomAt?: string;
   /** Text for the requester, from a template. */
   readonly message: string;
   readonly catalog: { readonly name: string; readonly version: string };
@@ -103,13 +118,17 @@ export const CHECKS = [
   'schema',
   'paths',
   'origins',
+  'lookup',
+  'picks',
   'policy',
+  'limits',
   'mode',
 ] as const;
 
 export type Check = (typeof CHECKS)[number];
 
-export interface Refusal {
+/** A question about picks also has the words and the choices that its follow-up goes on from. */
+export interface Refusal extends Partial<PickInput> {
   readonly allowed: false;
   readonly reason: Reason;
   readonly check: Check;
@@ -121,16 +140,34 @@ export interface Refusal {
   readonly fields?: readonly Field[];
   /** The ids of the policy rules that forbade it. */
   readonly rules?: readonly string[];
+  /** The catalog's own words for the requester, from a decline or a rule. */
+  readonly message?: string;
+  readonly code?: string;
+  readonly limit?: LimitReached;
   /** What became of the model's choice, when this is the fallback's decision. */
   readonly insteadOf?: Refusal;
 }
 
-export interface Permit {
+/** What a lookup found, and the preview that was made of it. */
+export interface Findings {
+  readonly found: Values;
+  readonly preview?: string;
+  /** The preview in the catalog's default locale and zone, where that reads differently. */
+  readonly approverPreview?: string;
+}
+
+export interface Permit extends Partial<Findings> {
   readonly allowed: true;
   readonly reason: 'ok' | 'fallback';
   readonly action: string;
   readonly effect: Effect;
+  /** Only the lookup may run. Check has the last word. */
+  readonly lookup?: true;
+  /** The requester's words for each pick, for the lookup. */
+  readonly words?: PickInput['words'];
+  /** Those of the action's approvals that these values need. */
   readonly approval?: ApprovalRule;
+  readonly shares?: readonly Share[];
   /** The values that the outcome shows. */
   readonly params: Values;
   /** What the handler gets: those values with paths joined to their base, and the caller's. */

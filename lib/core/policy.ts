@@ -2,8 +2,9 @@ import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import type * as Cedar from '@cedar-policy/cedar-wasm/nodejs';
 import { sha256 } from './digest.ts';
-import type { Manifest } from './manifest.ts';
-import { type Refusal, refuse } from './outcome.ts';
+import { languageOf } from './locales.ts';
+import { type ActionManifest, type Manifest, needsOf, own, pickedParams } from './manifest.ts';
+import { type Permit, type Refusal, refuse } from './outcome.ts';
 import type { Request, Values } from './request.ts';
 import { fitsSchema, itemsOf } from './values.ts';
 
@@ -18,24 +19,33 @@ export function loadCedar(): typeof Cedar {
   return loaded;
 }
 
-const parsedPolicies = new Map<string, string>();
+interface Parsed {
+  /** The name that Cedar knows the policy by. */
+  readonly id: string;
+  readonly rules: ReadonlyMap<string, Cedar.PolicyJson>;
+}
 
-/** Parses a policy once, with each rule under its `@id`, and gives the name that Cedar knows it by. */
-function parseOnce(cedar: typeof Cedar, policy: string): string {
+const parsedPolicies = new Map<string, Parsed>();
+
+/** Parses a policy once, with each rule under its `@id`. */
+function parseOnce(cedar: typeof Cedar, policy: string): Parsed {
   const known = parsedPolicies.get(policy);
   if (known) return known;
   const parts = cedar.policySetTextToParts(policy);
   // Roles have already permitted the action, and the policy can only forbid.
-  const rules: Record<string, string> = { '': 'permit(principal, action, resource);' };
-  for (const rule of parts.type === 'success' ? parts.policies : []) {
-    const parsed = cedar.policyToJson(rule);
-    rules[(parsed.type === 'success' && parsed.json.annotations?.id) || rule] = rule;
+  const texts: Record<string, string> = { '': 'permit(principal, action, resource);' };
+  const rules = new Map<string, Cedar.PolicyJson>();
+  for (const text of parts.type === 'success' ? parts.policies : []) {
+    const { json } = cedar.policyToJson(text) as { json: Cedar.PolicyJson };
+    const name = json.annotations?.id || text;
+    texts[name] = text;
+    rules.set(name, json);
   }
-  const id = sha256(policy);
+  const parsed = { id: sha256(policy), rules };
   // A policy that doesn't parse stays unknown to Cedar, so every request fails.
-  if (parts.type === 'success') cedar.preparsePolicySet(id, { staticPolicies: rules });
-  parsedPolicies.set(policy, id);
-  return id;
+  if (parts.type === 'success') cedar.preparsePolicySet(parsed.id, { staticPolicies: texts });
+  parsedPolicies.set(policy, parsed);
+  return parsed;
 }
 
 /** Cedar has neither null nor fractions. */
@@ -50,40 +60,97 @@ function soundFacts(manifest: Manifest, { facts }: Request): Values {
   return Object.fromEntries(sound.map(([name]) => [name, facts[name]]));
 }
 
+interface Evaluated extends Pick<Parsed, 'rules'> {
+  /** The ids of the rules that forbid the request. */
+  readonly fired: string[];
+  /** Cedar skips a rule that errors, and then answers "allow". */
+  readonly broken: string[];
+}
+
+function evaluate(
+  policy: string,
+  manifest: Manifest,
+  request: Request,
+  { action, args, found }: Permit,
+): Evaluated | undefined {
+  const cedar = loadCedar();
+  const { caller, channel } = request;
+  const principal = { type: 'Caller', id: caller.subject };
+  const values = { facts: cedarRecord(soundFacts(manifest, request)), params: cedarRecord(args) };
+  try {
+    const { id, rules } = parseOnce(cedar, policy);
+    const answer = cedar.statefulIsAuthorized({
+      preparsedPolicySetId: id,
+      principal,
+      action: { type: 'Action', id: action },
+      resource: { type: 'Catalog', id: manifest.name },
+      context: { channel, ...values, ...(found && { found: cedarRecord(found) }) },
+      entities: [{ uid: principal, attrs: { ...caller, roles: [...caller.roles] }, parents: [] }],
+    });
+    if (answer.type === 'failure') return undefined;
+    const { decision, diagnostics } = answer.response;
+    const broken = diagnostics.errors.map(({ policyId }) => policyId);
+    return { rules, fired: decision === 'deny' ? diagnostics.reason.sort() : [], broken: broken.sort() };
+  } catch {
+    // Cedar throws on text that is not well-formed Unicode.
+    return undefined;
+  }
+}
+
 /** Refuses what the catalog's Cedar policy forbids, or can't judge. */
 export function refusalByPolicy(
   manifest: Manifest,
   request: Request,
-  action: string,
-  args: Values,
+  permit: Permit,
+  rulesVersion: number,
 ): Refusal | undefined {
   if (!manifest.policy) return undefined;
-  const cedar = loadCedar();
-  const { caller, channel } = request;
-  const principal = { type: 'Caller', id: caller.subject };
   const denial = (detail: string, rules: string[] = []): Refusal => ({
     ...refuse('policy', 'policy_denied', detail),
-    rules: rules.sort(),
+    rules,
   });
+  const evaluated = evaluate(manifest.policy, manifest, request, permit);
+  if (!evaluated) return denial('the policy could not be evaluated');
 
-  let answer: Cedar.AuthorizationAnswer;
-  try {
-    answer = cedar.statefulIsAuthorized({
-      preparsedPolicySetId: parseOnce(cedar, manifest.policy),
-      principal,
-      action: { type: 'Action', id: action },
-      resource: { type: 'Catalog', id: manifest.name },
-      context: { channel, facts: cedarRecord(soundFacts(manifest, request)), params: cedarRecord(args) },
-      entities: [{ uid: principal, attrs: { ...caller, roles: [...caller.roles] }, parents: [] }],
-    });
-  } catch {
-    // Cedar throws on text that is not well-formed Unicode.
-    return denial('the policy could not be evaluated');
-  }
-  if (answer.type === 'failure') return denial('the policy could not be evaluated');
-  const { decision, diagnostics } = answer.response;
-  if (decision === 'deny') return denial('the policy forbids it', diagnostics.reason);
-  // Cedar skips a rule that errors and then answers "allow".
-  const broken = diagnostics.errors.map(({ policyId }) => policyId);
-  return broken.length > 0 ? denial('a rule could not be evaluated', broken) : undefined;
+  // A rule that names a pick, or what is found, waits for the lookup.
+  const action = own(manifest.actions, permit.action) as ActionManifest;
+  const unknownYet = permit.lookup ? ['found', ...pickedParams(action).map(({ name }) => name)] : [];
+  const isDue = (id: string): boolean =>
+    !unknownYet.some((name) => JSON.stringify(evaluated.rules.get(id)?.conditions).includes(`"${name}"`));
+  const [fired, broken] = [evaluated.fired.filter(isDue), evaluated.broken.filter(isDue)];
+  if (fired.length === 0) return broken.length > 0 ? denial('a rule could not be evaluated', broken) : undefined;
+
+  // The first rules gave an annotation no meaning, and a replay must agree with them.
+  const message = rulesVersion > 1 && fired.map((id) => messageOf(evaluated.rules.get(id), request)).find(Boolean);
+  return { ...denial('the policy forbids it', fired), ...(message && { message }) };
 }
+
+/** A rule's `@message`, or its `@message_es` or `@message_pt_BR` for a requester in that locale. */
+function messageOf(rule: Cedar.PolicyJson | undefined, { locale = 'en' }: Request): string | undefined {
+  const names = [`message_${locale.replaceAll('-', '_')}`, `message_${languageOf(locale)}`, 'message'];
+  return names.map((name) => own(rule?.annotations ?? {}, name)).find(Boolean);
+}
+
+/** The conditions of an action's approvals, each as a rule named after its place in the list. */
+export function conditionRules(id: string, { approval }: ActionManifest): [index: number, rule: string][] {
+  return (approval ? needsOf(approval) : []).flatMap(({ when }, index): [number, string][] =>
+    when === undefined
+      ? []
+      : [[index, `@id("${index}") forbid (principal, action == Action::"${id}", resource) when {\n${when}\n};`]],
+  );
+}
+
+/** Tells which of the conditions of an action's approvals hold. Nothing, if any of them can't be judged. */
+export function conditionsThatHold(
+  manifest: Manifest,
+  request: Request,
+  permit: Permit,
+): ((index: number) => boolean) | undefined {
+  const rules = conditionRules(permit.action, own(manifest.actions, permit.action) as ActionManifest);
+  if (rules.length === 0) return () => false;
+  const evaluated = evaluate(rules.map(([, rule]) => rule).join('\n'), manifest, request, permit);
+  return evaluated?.broken.length === 0 ? (index) => evaluated.fired.includes(`${index}`) : undefined;
+}
+
+export const usesCedar = ({ policy, actions }: Manifest): boolean =>
+  policy !== undefined || Object.entries(actions).some(([id, action]) => conditionRules(id, action).length > 0);

@@ -16,11 +16,27 @@ const NOUN_PHRASE =
 
 /** Asks for these fields by the catalog's names for them, and says what fits each. */
 export function questionFor(fields: readonly Field[], action: string, to: Localized | undefined): string {
-  const asked = fields.map((field) => {
+  const typed = fields.filter(({ options }) => !options);
+  const asked = typed.map((field) => {
     const hint = hintsFor(field, to).filter(Boolean).join(', ');
     return labelOf(field, action, to) + (hint && ` (${hint})`);
   });
-  return say(to, fields.some(({ invalid }) => invalid) ? 'ask_again' : 'ask', { fields: listOf(asked, to) });
+  const ask = say(to, typed.some(({ invalid }) => invalid) ? 'ask_again' : 'ask', { fields: listOf(asked, to) });
+  const choices = fields.filter(({ options }) => options).map((field) => choiceFor(field, action, to));
+  return [...(typed.length > 0 ? [ask] : []), ...choices].join('\n\n');
+}
+
+function choiceFor(field: Field, action: string, to: Localized | undefined): string {
+  const { name, schema, options = [], more } = field;
+  // One place of a paired list is named as in `replacements.0`, and described by what it pairs with.
+  const [param = name, place] = name.split('.');
+  const label = labelOf(place ? { name: param, schema: {} } : field, action, to);
+  const key = schema.type === 'array' ? 'choose_several' : 'choose';
+  return [
+    say(to, place ? 'choose_for' : key, { field: label, pair: schema.description ?? '' }),
+    ...options.map((option, index) => `${index + 1}. ${option.label}`),
+    ...(more ? [say(to, 'more_options', { count: more })] : []),
+  ].join('\n');
 }
 
 /** The fields of a form that were filled in with something that can't be used. */

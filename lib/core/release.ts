@@ -1,3 +1,4 @@
+import type { LimitReached } from './limits.ts';
 import { type Manifest, own } from './manifest.ts';
 import type { Reason } from './outcome.ts';
 
@@ -18,6 +19,8 @@ export interface ActionRelease {
   /** The SHA-256 of the function's zip file in base64, which Lambda reports as `CodeSha256`. */
   readonly code: string;
   readonly bindings: Bindings;
+  /** Those of its lookup's function, whose code is among the release's `functions`. */
+  readonly lookupBindings?: Bindings;
 }
 
 /** The values, such as a table's name, that a catalog's `resources.ts` gave to one function. */
@@ -83,7 +86,15 @@ export interface Circumstances {
   readonly expiresAt: string;
   readonly revoked: { readonly version: boolean; readonly actions: readonly string[] };
   readonly mode: Mode;
+  /** The actions that are in shadow mode while the others are live. */
+  readonly shadowed?: readonly string[];
+  /** Set if the action's limits had no room for this run. */
+  readonly limitReached?: LimitReached;
   readonly rules: number;
+}
+
+export function isShadowed({ mode, shadowed = [] }: Pick<Circumstances, 'mode' | 'shadowed'>, action = ''): boolean {
+  return mode !== 'live' || shadowed.includes(action);
 }
 
 export function circumstancesOf({ signature, revoked }: TrustedRelease, mode: Mode, now: number): Circumstances {

@@ -1,3 +1,4 @@
+import type { PickInput } from './choosing.ts';
 import { own } from './manifest.ts';
 import type { Wording } from './messages.ts';
 import type { Reason } from './outcome.ts';
@@ -37,6 +38,14 @@ export interface FollowUp {
   readonly action: string;
   /** What that request had already validated. */
   readonly kept: Values;
+  readonly supplied: Values;
+  /** The requester's words for each pick, as that request had them. */
+  readonly words?: PickInput['words'];
+}
+
+/** A follow-up's picks. They are a lookup's output, so they are stored where the model's step can't read them. */
+export interface PickAnswers {
+  readonly kept: PickInput['chosen'];
   readonly supplied: Values;
 }
 

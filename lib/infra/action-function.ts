@@ -1,7 +1,7 @@
 import type { IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { digest } from '../core/digest.ts';
+import { contractOf } from '../core/contract.ts';
 import type { ExceptableRule } from '../proof/findings.ts';
 import { BINDING_PREFIX } from '../store/deployment.ts';
 import { UsageError } from '../usage-error.ts';
@@ -10,7 +10,7 @@ import type { Core } from './core.ts';
 import { SelectorFunction } from './selector-function.ts';
 import { allowException } from './validation.ts';
 
-/** The function and role of one action, or of one half of a webhook. Pass it to any `grant` method. */
+/** The function and role of one action, of its lookup, or of one half of a webhook. Pass it to any `grant` method. */
 export interface IActionFunction extends IGrantable {
   readonly lambda: IFunction;
   /** Gives its code a value, such as a table's name, as `resource(name)`. An action's are signed into the release. */
@@ -45,21 +45,53 @@ export class ActionFunction extends CatalogFunction {
     });
     core.grantLoadRelease(this);
     this.set('catalogVersion', core.manifest.version);
+    if (core.options.shadowed.includes(id)) this.set('mode', 'shadow');
     core.ledger.grant(this, {
       action: id,
       read: ['request', 'decision', 'approval', 'delivered'],
-      put: ['claim', 'result'],
+      put: core.manifest.actions[id]?.limits ? ['claim', 'result', 'count'] : ['claim', 'result'],
     });
   }
 }
 
-/** A function for each of the catalog's actions, by id. */
-export function createActionFunctions(core: Core): Map<string, ActionFunction> {
-  const entries = Object.entries(core.manifest.actions).map(([id, action]) => [
-    id,
-    { file: core.catalog.actionFiles[id], wrapper: 'action', argument: digest(action) },
-  ]);
-  const scope = new Construct(core.scope, 'Actions');
-  const bundles = bundleWrapped(Object.fromEntries(entries));
-  return new Map([...bundles].map(([id, code]) => [id, new ActionFunction(scope, id, core, code)]));
+/** Runs one action's lookup. Of the ledger, it can write only what it found. */
+export class LookupFunction extends CatalogFunction {
+  constructor(scope: Construct, id: string, core: Core, code: Uint8Array) {
+    super(scope, id, core, {
+      ...core.options.actions?.[id],
+      description: `The lookup of ${id}`,
+      files: { 'index.js': code },
+    });
+    core.grantLoadRelease(this);
+    this.set('catalogVersion', core.manifest.version);
+    core.ledger.grant(this, { action: id, read: ['request', 'input', 'decision'], put: ['lookup'] });
+  }
+}
+
+export interface ActionFunctions {
+  readonly actions: ReadonlyMap<string, ActionFunction>;
+  readonly lookups: ReadonlyMap<string, LookupFunction>;
+}
+
+/** A function for each of the catalog's actions, and for each lookup, by the action's id. */
+export function createActionFunctions(core: Core): ActionFunctions {
+  const all = Object.entries(core.manifest.actions);
+  const bundle = (wrapper: 'action' | 'lookup', actions: typeof all): [string, Uint8Array][] => {
+    const entries = actions.map(([id, action]) => [
+      id,
+      { file: core.catalog.actionFiles[id], wrapper, argument: contractOf(action) },
+    ]);
+    return entries.length > 0 ? [...bundleWrapped(Object.fromEntries(entries))] : [];
+  };
+  const [actions, lookups] = ['Actions', 'Lookups'].map((id) => new Construct(core.scope, id)) as [
+    Construct,
+    Construct,
+  ];
+  const withLookup = all.filter(([, { lookup }]) => lookup);
+  return {
+    actions: new Map(bundle('action', all).map(([id, code]) => [id, new ActionFunction(actions, id, core, code)])),
+    lookups: new Map(
+      bundle('lookup', withLookup).map(([id, code]) => [id, new LookupFunction(lookups, id, core, code)]),
+    ),
+  };
 }

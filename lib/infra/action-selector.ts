@@ -55,6 +55,7 @@ export class ActionSelector extends Construct {
   readonly #monitoring: Monitoring;
   readonly #verifier: Verifier;
   readonly #actions: ReadonlyMap<string, IActionFunction>;
+  readonly #lookups: ReadonlyMap<string, IActionFunction>;
   readonly #resources: Construct;
   #sampleData?: SampleData;
 
@@ -68,11 +69,12 @@ export class ActionSelector extends Construct {
     if (props.permissionsBoundary) PermissionsBoundary.of(this).apply(props.permissionsBoundary);
 
     this.approvalsTopic = new Topic(this, 'Approvals', { enforceSSL: true, masterKey: props.encryptionKey });
-    const actions = createActionFunctions(core);
+    const { actions, lookups } = createActionFunctions(core);
     const machine = new Machine(core, {
-      releaseId: publishRelease(core, actions.values()),
+      releaseId: publishRelease(core, [...actions.values(), ...lookups.values()]),
       steps: createSteps(core, this.approvalsTopic),
       actions,
+      lookups,
     });
     const api = props.api === false ? undefined : new Api(machine, props.api ?? {});
 
@@ -81,6 +83,7 @@ export class ActionSelector extends Construct {
     this.#monitoring = new Monitoring(machine, createSweeper(machine));
     this.#verifier = new Verifier(machine);
     this.#actions = actions;
+    this.#lookups = lookups;
     this.#resources = new Construct(this, 'Resources');
     this.stateMachine = machine.stateMachine;
     this.outcomesQueue = core.outcomesQueue;
@@ -106,6 +109,15 @@ export class ActionSelector extends Construct {
     const action = this.#actions.get(id);
     if (action) return action;
     throw new UsageError(`There is no action "${id}". Use one of ${[...this.#actions.keys()].join(', ')}.`);
+  }
+
+  /** The function of one action's lookup, to grant it reads and bind resources to it. */
+  lookup(id: string): IActionFunction {
+    const lookup = this.#lookups.get(id);
+    if (lookup) return lookup;
+    throw new UsageError(
+      `There is no action "${id}" with a lookup. Those with one are: ${[...this.#lookups.keys()].join(', ') || 'none'}.`,
+    );
   }
 
   /** Takes requests from a queue of tickets. The id is part of each request's id, so keep it once deployed. */

@@ -7,7 +7,8 @@ import type { IUserPool, IUserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import { Grant } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { expectKnownRole, Mistakes } from '../catalog/mistakes.ts';
-import { STATUS_SLOTS } from '../core/lifecycle.ts';
+import { SIGNOFFS } from '../core/entries.ts';
+import { STATUS_SLOTS } from '../core/status.ts';
 import type { ApiSource } from '../intake/http/callers.ts';
 import { ROUTE_KEYS } from '../intake/http/route.ts';
 import { API_SOURCE } from '../intake/intake.ts';
@@ -36,8 +37,8 @@ export class Api extends Construct {
       timeout: Duration.seconds(29),
     });
     machine.grantIntake(fn, API_SOURCE);
-    machine.grantResume(fn);
-    core.ledger.grant(fn, { read: STATUS_SLOTS, put: ['approval'], query: ['due'] });
+    core.grantResume(fn);
+    core.ledger.grant(fn, { read: STATUS_SLOTS, put: [...SIGNOFFS, 'approval'], query: ['due'] });
     core.grantLoadRelease(fn);
     fn.set('release', machine.releaseId);
     fn.set('apiSource', sourceOf(props, core));

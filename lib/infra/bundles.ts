@@ -38,7 +38,7 @@ function build(entryPoints: Record<string, string>, packages: 'bundle' | 'extern
 
 /** The files in `lambdas/` that are whole functions, not wrappers. The package ships these prebuilt. */
 export const FIXED_FUNCTIONS = [
-  ...(['api', 'tickets', 'decode', 'validate', 'hold', 'record'] as const),
+  ...(['api', 'tickets', 'decode', 'validate', 'check', 'hold', 'record'] as const),
   ...(['sweeper', 'verifier', 'publisher', 'closer', 'sample-loader'] as const),
 ];
 
@@ -59,7 +59,7 @@ export function fixedFunctionCode(name: FixedFunction): Uint8Array {
 /** A file of the user's, whose default export goes to the `wrap` of a module in `lambdas/`. */
 export interface Wrapped {
   readonly file: string;
-  readonly wrapper: 'action' | 'webhook-receiver' | 'webhook-reader';
+  readonly wrapper: 'action' | 'lookup' | 'webhook-receiver' | 'webhook-reader';
   /** The second argument of `wrap`. */
   readonly argument?: string;
 }

@@ -6,6 +6,7 @@ import type { Construct } from 'constructs';
 import type { CatalogFolder } from '../catalog/folder.ts';
 import { SLOTS } from '../core/entries.ts';
 import type { Manifest } from '../core/manifest.ts';
+import type { Shadow } from '../steps/step.ts';
 import { LISTING_ATTRIBUTES } from '../store/layout.ts';
 import { type FixedFunction, fixedFunctionCode } from './bundles.ts';
 import type { Options } from './options.ts';
@@ -36,6 +37,11 @@ export class Core implements FunctionContext {
     this.catalogTable = new CatalogTable(scope, options);
     this.signingKey = this.createSigningKey(scope, 'SigningKey', `Signs the releases of ${this.service}`);
     this.outcomesQueue = createQueue(scope, 'Outcomes', options);
+  }
+
+  get shadow(): Shadow {
+    const { shadow, shadowed, sendShadowed } = this.options;
+    return { actions: shadow || shadowed.length === 0 ? undefined : shadowed, sendOutcomes: sendShadowed };
   }
 
   createSigningKey(scope: Construct, id: string, description: string): Key {
@@ -73,15 +79,23 @@ export class Core implements FunctionContext {
     fn.allow(['kms:Verify'], [this.signingKey.keyArn]);
   }
 
+  /** Lets a function wake a run whose approval was answered. */
+  grantResume(fn: SelectorFunction): void {
+    this.ledger.grant(fn, { read: ['waiting'] });
+    // IAM's reference gives these no resource type. It is the token that names the run.
+    fn.allow(['states:SendTaskSuccess', 'states:SendTaskFailure'], ['*']);
+  }
+
   /** What it takes to close a request and deliver its outcome. */
   grantRecord(fn: SelectorFunction): void {
     this.ledger.grant(fn, {
       read: SLOTS,
-      // The first three only ever get a void entry from here.
-      put: ['decision', 'approval', 'claim', 'outcome', 'delivered'],
+      // The first four only ever get a void entry from here, and a count only ever gets a share back.
+      put: ['decision', 'check', 'approval', 'claim', 'outcome', 'delivered', 'count'],
       update: [{ kinds: ['request'], attributes: ['due', 'dueAt', ...LISTING_ATTRIBUTES] }],
       delete: ['waiting'],
     });
+    fn.set('shadow', this.shadow);
     fn.set('retentionSeconds', this.options.contentRetention.toSeconds());
     fn.set('outcomesQueue', this.outcomesQueue.queueUrl);
     fn.allow(['sqs:SendMessage'], [this.outcomesQueue.queueArn]);

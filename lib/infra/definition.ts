@@ -2,6 +2,8 @@ import { Duration } from 'aws-cdk-lib';
 import * as sfn from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke, type LambdaInvokeProps } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import { Construct } from 'constructs';
+import { alwaysWaits, seatsOf } from '../core/approvals.ts';
+import { SIGNOFFS } from '../core/entries.ts';
 import type { Effect, Manifest } from '../core/manifest.ts';
 import type { StepErrorName } from '../steps/step.ts';
 import type { SelectorFunction } from './selector-function.ts';
@@ -29,6 +31,9 @@ const DECODE: sfn.RetryProps[] = [
 /** A wait that timed out or was denied must not start again. */
 const WAIT: sfn.RetryProps[] = [retry([sfn.Errors.TIMEOUT, ...named('ApprovalDenied')], 0, 1), ...REPEATABLE];
 
+/** A wait starts again each time that the turn passes to other people. */
+const NEXT_APPROVER = retry(named('NextApprover'), SIGNOFFS.length, 1);
+
 /** A `once` action is tried again only after errors that come before its claim. */
 function retriesFor(effect: Effect): sfn.RetryProps[] {
   return effect === 'once' ? [THROTTLED, retry(named('NotClaimed', 'CatalogUnreachable'), 3, 8)] : REPEATABLE;
@@ -42,12 +47,13 @@ export interface DefinitionProps {
   readonly releaseId: string;
   readonly steps: Steps;
   readonly actions: ReadonlyMap<string, SelectorFunction>;
+  readonly lookups: ReadonlyMap<string, SelectorFunction>;
 }
 
 /** The catalog as a switch statement: Decode, Validate, Route, one action, Record. No catalog text goes into it. */
 export function buildDefinition(
   parent: Construct,
-  { manifest, releaseId, steps, actions }: DefinitionProps,
+  { manifest, releaseId, steps, actions, lookups }: DefinitionProps,
 ): sfn.IChainable {
   const scope = new Construct(parent, 'States');
   const task = (
@@ -79,8 +85,10 @@ export function buildDefinition(
   );
   record.addCatch(recordFailure, keepError);
 
-  const route = new sfn.Choice(scope, 'Route').otherwise(new sfn.Pass(scope, 'No action runs').next(record));
-  for (const [id, { effect, approval }] of Object.entries(manifest.actions)) {
+  const nothing = new sfn.Pass(scope, 'No action runs').next(record);
+  const route = new sfn.Choice(scope, 'Route').otherwise(nothing);
+  for (const [id, action] of Object.entries(manifest.actions)) {
+    const { effect, approval } = action;
     const run = task(id, actions.get(id) as SelectorFunction, retriesFor(effect), {
       ...payload(),
       resultPath: '$.run',
@@ -88,20 +96,38 @@ export function buildDefinition(
     run.addCatch(recordFailure, keepError).next(record);
     const wait =
       approval &&
-      task(`Await ${id} approval`, steps.hold as SelectorFunction, WAIT, {
-        ...payload({ token: sfn.JsonPath.taskToken }),
-        integrationPattern: sfn.IntegrationPattern.WAIT_FOR_TASK_TOKEN,
-        taskTimeout: sfn.Timeout.duration(Duration.seconds(approval.expiresInSeconds)),
-        // Whoever holds the token could send any output, so none is kept.
-        resultPath: sfn.JsonPath.DISCARD,
-      });
+      task(
+        `Await ${id} approval`,
+        steps.hold as SelectorFunction,
+        seatsOf(approval).length > 1 ? [NEXT_APPROVER, ...WAIT] : WAIT,
+        {
+          ...payload({ token: sfn.JsonPath.taskToken }),
+          integrationPattern: sfn.IntegrationPattern.WAIT_FOR_TASK_TOKEN,
+          taskTimeout: sfn.Timeout.duration(Duration.seconds(approval.expiresInSeconds)),
+          // Whoever holds the token could send any output, so none is kept.
+          resultPath: sfn.JsonPath.DISCARD,
+        },
+      );
     wait?.addCatch(record, { errors: [sfn.Errors.TIMEOUT, 'ApprovalDenied'], ...keepError });
     wait?.addCatch(recordFailure, keepError).next(run);
     // A comparison with a missing field fails the run in a way that nothing can catch.
-    route.when(
-      sfn.Condition.and(sfn.Condition.isPresent('$.route'), sfn.Condition.stringEquals('$.route', id)),
-      wait ?? run,
-    );
+    const isRouted = [sfn.Condition.isPresent('$.route'), sfn.Condition.stringEquals('$.route', id)];
+    const lookup = lookups.get(id);
+    let first: sfn.IChainable = wait ?? run;
+    if (lookup || (wait && !alwaysWaits(action))) {
+      const next = new sfn.Choice(scope, `May ${id} run?`).otherwise(nothing);
+      if (wait && !alwaysWaits(action))
+        next.when(sfn.Condition.and(...isRouted, sfn.Condition.isNotPresent('$.waits')), run);
+      first = next.when(sfn.Condition.and(...isRouted), first);
+    }
+    if (lookup) {
+      const check = task(`Check ${id}`, steps.check as SelectorFunction, REPEATABLE, payload({ action: id }));
+      check.addCatch(recordFailure, keepError).next(first);
+      // What it found goes to the ledger, and never into the execution's history.
+      const look = task(`Look up ${id}`, lookup, REPEATABLE, { ...payload(), resultPath: sfn.JsonPath.DISCARD });
+      first = look.addCatch(recordFailure, keepError).next(check);
+    }
+    route.when(sfn.Condition.and(...isRouted), first);
   }
 
   const validate = task('Validate', steps.validate, REPEATABLE, payload({ release: releaseId }));

@@ -17,9 +17,9 @@ const KNOWN = {
   selector: keysOf<ActionSelectorProps>()([
     'catalog', 'environmentName', 'modelId', 'modelFamily', 'api', 'requestsPerMinute', 'shadow', 'verboseHistory',
     'sampleData', 'retainData', 'contentRetention', 'logRetention', 'releaseValidity', 'alarmTopic', 'dailyTokenAlarm',
-    'actions', 'vpc', 'vpcSubnets', 'securityGroups', 'encryptionKey', 'permissionsBoundary',
+    'actions', 'vpc', 'vpcSubnets', 'securityGroups', 'encryptionKey', 'permissionsBoundary', 'sendShadowed',
   ]),
-  action: keysOf<ActionOptions>()(['memorySize', 'timeout', 'environment']),
+  action: keysOf<ActionOptions>()(['memorySize', 'timeout', 'environment', 'shadow']),
   api: keysOf<ApiProps>()(['issuer', 'iamCallers', 'requestsPerSecond', 'allowOrigins']),
   issuer: keysOf<IssuerProps>()(['url', 'audience', 'scopes', 'rolesClaim', 'subjectClaim', 'claims']),
   iamCaller: keysOf<IamCaller>()(['principal', 'roles', 'perSession']),

@@ -3,6 +3,7 @@ import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { SLOTS } from '../core/entries.ts';
+import { needsOf } from '../core/manifest.ts';
 import { LISTING_ATTRIBUTES, PERSONAL_ATTRIBUTES, TTL_ATTRIBUTE } from '../store/layout.ts';
 import { createCloser } from './closer.ts';
 import type { Core } from './core.ts';
@@ -25,7 +26,9 @@ export class Machine {
     props: Omit<DefinitionProps, 'manifest'>,
   ) {
     const { scope, manifest, options } = core;
-    const waits = Object.values(manifest.actions).map(({ approval }) => approval?.expiresInSeconds ?? 0);
+    const waits = Object.values(manifest.actions).map(({ approval }) =>
+      approval ? approval.expiresInSeconds * needsOf(approval).length : 0,
+    );
     const logs = createVendedLogs(scope, 'StateMachineLogs', 'states', options);
     this.releaseId = props.releaseId;
     this.stateMachine = new StateMachine(scope, 'StateMachine', {
@@ -55,13 +58,6 @@ export class Machine {
     fn.lambda.node.defaultChild?.node.addDependency(this.#closer);
   }
 
-  /** Lets a function wake a run whose approval was answered. */
-  grantResume(fn: SelectorFunction): void {
-    this.core.ledger.grant(fn, { read: ['waiting'] });
-    // IAM's reference gives these no resource type. It is the token that names the run.
-    fn.allow(['states:SendTaskSuccess', 'states:SendTaskFailure'], ['*']);
-  }
-
   /** Makes a function a way in. Its source's name is part of each request's id, so it must not change. */
   grantIntake(fn: SelectorFunction, source: string, requestsPerMinute = this.core.options.requestsPerMinute): void {
     const { manifest, options, ledger } = this.core;
@@ -71,7 +67,7 @@ export class Machine {
     const takesFollowUps = !source.startsWith('webhook:');
     ledger.grant(fn, {
       read: takesFollowUps ? ['rate', 'erasure'] : ['rate'],
-      put: ['request'],
+      put: ['request', 'input'],
       update: [{ kinds: takesFollowUps ? ['rate', 'followed'] : ['rate'], attributes: ['ids', TTL_ATTRIBUTE] }],
     });
     this.grantStart(fn);
@@ -99,7 +95,7 @@ export function createSweeper(machine: Machine): SelectorFunction {
   core.catalogTable.grant(sweeper, 'GetItem', ['release']);
   sweeper.set('release', machine.releaseId);
   machine.grantStart(sweeper);
-  machine.grantResume(sweeper);
+  core.grantResume(sweeper);
   sweeper.allow(['states:DescribeExecution'], [machine.executionArns]);
   acknowledge(sweeper, 'AwsSolutions-IAM5', 'The sweeper reads the status of any execution of this one state machine.');
 

@@ -33,6 +33,9 @@ export class Monitoring extends Construct {
       "A release's signature did not verify.",
       this.metric('Reasons', { dimensionsMap: { reason: 'bad_signature' } }),
     );
+    if (Object.values(core.manifest.actions).some(({ limits }) => limits?.some(({ per }) => per === 'everyone'))) {
+      this.alarm('SharedLimit', 'A limit for everyone has been reached.', this.metric('SharedLimitReached'));
+    }
     this.alarm('ExecutionsFailed', 'Executions are failing.', stateMachine.metricFailed());
     this.alarm('ExecutionsTimedOut', 'Executions are timing out.', stateMachine.metricTimedOut());
     this.alarm('Sweeper', 'The sweeper keeps failing.', sweeper.lambda.metricErrors(), { threshold: 3 });

@@ -26,7 +26,10 @@ export function protectionOf({ retainData }: Options): { deletionProtection: boo
 
 /** The props with their defaults filled in. */
 export type Options = ActionSelectorProps &
-  Required<Pick<ActionSelectorProps, keyof typeof DEFAULTS>> & { readonly removalPolicy: RemovalPolicy };
+  Required<Pick<ActionSelectorProps, keyof typeof DEFAULTS>> & {
+    readonly removalPolicy: RemovalPolicy;
+    readonly shadowed: readonly string[];
+  };
 
 export function resolveOptions(props: ActionSelectorProps, manifest: Manifest): Options {
   const given = Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined));
@@ -56,9 +59,13 @@ export function resolveOptions(props: ActionSelectorProps, manifest: Manifest): 
   }
   mistakes.throwIfAny();
 
+  const shadowed = ids.filter((id) => own(actions, id)?.shadow ?? options.shadow);
   // A plain RETAIN would strand the keys and queues of a first deploy that rolled back.
   return {
     ...options,
+    // Once any action is live, so is the selector.
+    shadow: options.shadow && shadowed.length === ids.length,
+    shadowed,
     removalPolicy: options.retainData ? RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE : RemovalPolicy.DESTROY,
   };
 }

@@ -15,6 +15,11 @@ export interface ActionOptions {
    * @default - none
    */
   readonly environment?: Readonly<Record<string, string>>;
+  /**
+   * Puts this action in shadow mode, or with false makes it live while the rest are not.
+   * @default - the selector's `shadow`
+   */
+  readonly shadow?: boolean;
 }
 
 export interface ActionSelectorProps {
@@ -46,10 +51,15 @@ export interface ActionSelectorProps {
    */
   readonly requestsPerMinute?: number;
   /**
-   * Decide and record, but run nothing, ask for no approval and send no outcome.
+   * Decide and record, but run no action, ask for no approval and send no outcome.
    * @default false
    */
   readonly shadow?: boolean;
+  /**
+   * Sends `shadowed` outcomes to the outcomes queue, to compare with what people did. Its consumer must not post them.
+   * @default false
+   */
+  readonly sendShadowed?: boolean;
   /**
    * Put requests' text, values and results in the execution history, which can't be erased for 90 days.
    * @default false

@@ -7,7 +7,7 @@ import { digest } from '../core/digest.ts';
 import type { Manifest } from '../core/manifest.ts';
 import type { Release } from '../core/release.ts';
 import { UsageError } from '../usage-error.ts';
-import { ActionFunction } from './action-function.ts';
+import { ActionFunction, LookupFunction } from './action-function.ts';
 import type { Core } from './core.ts';
 import { inertJson, serviceTokenOf } from './provider.ts';
 import { SelectorFunction } from './selector-function.ts';
@@ -84,6 +84,8 @@ function releaseOf({ scope, manifest, options }: Core): Release {
   for (const fn of scope.node.findAll()) {
     if (fn instanceof ActionFunction) actions[fn.node.id] = { code: fn.codeSha256, bindings: fn.bindings };
     else if (fn instanceof SelectorFunction) functions[logicalIdOf(fn)] = fn.codeSha256;
+    // Each lookup comes after its action in the tree.
+    if (fn instanceof LookupFunction) Object.assign(actions[fn.node.id] ?? {}, { lookupBindings: fn.bindings });
   }
   const { name: catalog, version } = manifest;
   return {

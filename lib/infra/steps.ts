@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { Duration, Stack, Tokenization } from 'aws-cdk-lib';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { type Manifest, proposedParams } from '../core/manifest.ts';
+import { usesCedar } from '../core/policy.ts';
 import { MODEL_DEADLINE_SECONDS } from '../model/families.ts';
 import { LOCALES_FILE } from '../settings.ts';
 import type { Core } from './core.ts';
@@ -15,6 +16,8 @@ export interface Steps {
   readonly decode: SelectorFunction;
   readonly validate: SelectorFunction;
   readonly record: SelectorFunction;
+  /** Absent if no action has a lookup. */
+  readonly check?: SelectorFunction;
   /** Absent if no action needs approval. */
   readonly hold?: SelectorFunction;
 }
@@ -22,7 +25,10 @@ export interface Steps {
 /** The libraries that a function which decides loads from beside its bundle, and only some catalogs need. */
 export function librariesFor(manifest: Manifest): Record<string, Uint8Array> {
   const cedar = ['package.json', 'cedar_wasm.js', 'cedar_wasm_bg.wasm'];
-  return { ...(manifest.policy && libraryFiles('@cedar-policy/cedar-wasm/nodejs', cedar)), ...phoneFiles(manifest) };
+  return {
+    ...(usesCedar(manifest) && libraryFiles('@cedar-policy/cedar-wasm/nodejs', cedar)),
+    ...phoneFiles(manifest),
+  };
 }
 
 /** What a function that takes requests in reads from beside its bundle. It checks a form's values too. */
@@ -59,23 +65,36 @@ export function createSteps(core: Core, approvalsTopic: ITopic): Steps {
   ledger.grant(decode, { read: ['request'], put: ['proposal'] });
   grantModel(decode, core.options.modelId);
 
-  const validate = core.createFunction(scope, 'Validate', 'validate', {
-    description: "Holds the model's proposal to the signed catalog",
-    files: librariesFor(manifest),
-    memorySize: 1024,
-  });
-  core.grantLoadRelease(validate);
-  ledger.grant(validate, { read: ['request', 'proposal'], put: ['decision'] });
+  const actions = Object.values(manifest.actions);
+  const counts = actions.some(({ limits }) => limits) ? (['count'] as const) : [];
+  const deciding = (id: string, name: 'validate' | 'check', description: string): SelectorFunction => {
+    const fn = core.createFunction(scope, id, name, { description, files: librariesFor(manifest), memorySize: 1024 });
+    core.grantLoadRelease(fn);
+    fn.set('shadow', core.shadow);
+    return fn;
+  };
+  const validate = deciding('Validate', 'validate', "Holds the model's proposal to the signed catalog");
+  ledger.grant(validate, { read: ['request', 'proposal', ...counts], put: ['decision'] });
+
+  const check = actions.some(({ lookup }) => lookup)
+    ? deciding('Check', 'check', 'Holds what a lookup found to the signed catalog')
+    : undefined;
+  if (check) ledger.grant(check, { read: ['request', 'input', 'decision', 'lookup', ...counts], put: ['check'] });
 
   const record = core.createFunction(scope, 'Record', 'record', { description: 'Records and delivers the outcome' });
   core.grantRecord(record);
 
-  if (!Object.values(manifest.actions).some(({ approval }) => approval)) return { decode, validate, record };
-  const hold = core.createFunction(scope, 'Hold', 'hold', { description: 'Asks for an approval' });
-  ledger.grant(hold, { read: ['request', 'decision', 'delivered'], put: ['hold', 'waiting'] });
+  const hold = actions.some(({ approval }) => approval) ? createHold(core, approvalsTopic) : undefined;
+  return { decode, validate, check, record, hold };
+}
+
+function createHold(core: Core, approvalsTopic: ITopic): SelectorFunction {
+  const hold = core.createFunction(core.scope, 'Hold', 'hold', { description: 'Asks for an approval' });
+  core.ledger.grant(hold, { read: ['request', 'decision', 'approval', 'delivered'], put: ['hold', 'waiting'] });
+  core.grantResume(hold);
   hold.set('approvalsTopic', approvalsTopic.topicArn);
   hold.allow(['sns:Publish'], [approvalsTopic.topicArn]);
-  return { decode, validate, record, hold };
+  return hold;
 }
 
 const PROFILE_PREFIX = /^(global|us|us-gov|eu|apac|au|jp|ca|in)\./;

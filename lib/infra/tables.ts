@@ -1,6 +1,7 @@
 import { ProjectionType, type Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Construct } from 'constructs';
 import type { Slot } from '../core/entries.ts';
+import { SIGNOFFS } from '../core/entries.ts';
 import type { CatalogPartition } from '../store/catalog-table.ts';
 import { INDEXES, keyOf, type MutableItem, TTL_ATTRIBUTE } from '../store/layout.ts';
 import type { Options } from './options.ts';
@@ -16,7 +17,7 @@ export interface LedgerAccess {
   readonly delete?: Kinds;
   readonly update?: readonly { readonly kinds: Kinds; readonly attributes: readonly string[] }[];
   readonly query?: readonly (keyof typeof INDEXES)[];
-  /** Narrows `claim` and `result` to one action's. */
+  /** Narrows what belongs to an action to this one's. */
   readonly action?: string;
 }
 
@@ -40,7 +41,8 @@ export class LedgerTable {
     };
     fn.set('ledgerTable', tableName);
     // Whoever loses a conditional put reads the entry that won.
-    allow('BatchGetItem', [...(access.read ?? []), ...(access.put ?? [])]);
+    const withDecision: Kinds = access.read?.includes('decision') ? ['check', ...SIGNOFFS] : [];
+    allow('BatchGetItem', [...(access.read ?? []), ...withDecision, ...(access.put ?? [])]);
     allow('PutItem', access.put);
     allow('DeleteItem', access.delete);
     for (const { kinds, attributes } of access.update ?? []) {

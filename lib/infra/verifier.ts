@@ -44,6 +44,7 @@ export class Verifier {
     });
     core.grantLoadRelease(this.#dryRun);
     core.ledger.grant(this.#dryRun, {});
+    this.#dryRun.set('shadow', {});
 
     this.fn = core.createFunction(scope, 'Verifier', 'verifier', {
       description: 'Checks the ledger and the live system, and signs checkpoints',

@@ -1,8 +1,9 @@
 import { digest } from '../core/digest.ts';
-import { currentOutcome, START_WITHIN_MS } from '../core/lifecycle.ts';
+import { START_WITHIN_MS } from '../core/lifecycle.ts';
 import { type CatalogLocales, type Localized, localize, type Preference } from '../core/locales.ts';
 import type { Outcome } from '../core/outcome.ts';
-import { CHANNELS, type Request, refusalOfText } from '../core/request.ts';
+import { CHANNELS, type PickAnswers, type Request, refusalOfText } from '../core/request.ts';
+import { currentOutcome } from '../core/status.ts';
 import type { Executions } from '../store/executions.ts';
 import { mayCopyFrom, personalKeys } from '../store/personal.ts';
 import { firstVisit } from '../store/schedule.ts';
@@ -36,6 +37,7 @@ export type Submission = Omit<Request, 'receivedAt' | 'refusal' | keyof Localize
   readonly key: string;
   /** When it was queued, in milliseconds. It counts against that minute, so a backlog is no burst. */
   readonly sentAt?: number;
+  readonly answers?: PickAnswers;
 };
 
 export interface Receipt {
@@ -57,7 +59,7 @@ export interface IntakeServices extends Basics {
 /** The one way in: store the request, then start the execution named after it. Repeating it is always safe. */
 export async function accept(
   { ledger, executions, intake }: IntakeServices,
-  { key, preferences, sentAt, ...submission }: Submission,
+  { key, preferences, sentAt, answers, ...submission }: Submission,
 ): Promise<Receipt> {
   const { catalog, source, shadow, requestsPerMinute } = intake;
   const { text, caller, channel, facts, followUp } = submission;
@@ -75,7 +77,7 @@ export async function accept(
   if (followUp && !(await mayCopyFrom(ledger, followUp.of, requestId))) return { requestId, as: 'erased' };
 
   const unfit = Buffer.byteLength(JSON.stringify(facts)) > MAX_FACTS_BYTES ? 'too_large' : refusalOfText(text);
-  const fingerprint = digest({ text, supplied: followUp?.supplied });
+  const fingerprint = digest({ text, supplied: followUp?.supplied, picks: answers?.supplied });
   const request: Request = {
     ...submission,
     ...localize(intake.locales ?? {}, preferences),
@@ -84,7 +86,14 @@ export async function accept(
     refusal: unfit ?? (overLimit ? 'rate_limited' : undefined),
     receivedAt: new Date(ledger.now()).toISOString(),
   };
-  const record = { catalog, channel, roles: caller.roles, shadow, followsUp: followUp?.of };
+  const record = {
+    catalog,
+    channel,
+    roles: caller.roles,
+    shadow,
+    followsUp: followUp?.of,
+    hasInput: answers && (true as const),
+  };
   const indexed = { ...firstVisit(requestId, ledger.now()), ...personalKeys(request) };
   const content = { ...request, fingerprint };
   const { won, entry } = await ledger.append({ requestId }, 'request', { record, content }, indexed);
@@ -92,6 +101,7 @@ export async function accept(
   // It may be a repeat, which must not run again.
   if (!entry.content) return { requestId, as: 'erased' };
   if (entry.content.fingerprint !== fingerprint) return { requestId, as: 'conflict' };
+  if (answers) await ledger.append({ requestId }, 'input', { record: {}, content: answers });
 
   // A repeat starts it too, since the first may have crashed just here. An old name could start a second run.
   if (ledger.now() - Date.parse(entry.at) < START_WITHIN_MS) await executions.start(requestId);

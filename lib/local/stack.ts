@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { RequestEntries } from '../core/entries.ts';
-import { currentOutcome } from '../core/lifecycle.ts';
 import type { Manifest } from '../core/manifest.ts';
 import type { Outcome } from '../core/outcome.ts';
 import type { Request } from '../core/request.ts';
+import { currentOutcome } from '../core/status.ts';
 import { accept } from '../intake/intake.ts';
 import type { Model } from '../model/model.ts';
 import { type ClientConfig, connect, type Services } from '../store/services.ts';

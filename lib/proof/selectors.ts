@@ -1,5 +1,6 @@
 import type { Slot } from '../core/entries.ts';
 import type { Manifest } from '../core/manifest.ts';
+import { own } from '../core/manifest.ts';
 import { keyOf } from '../store/layout.ts';
 import { callOf, Graph, type State, waitsForToken } from './graph.ts';
 import { type Resource, settingOf, tablesOf } from './inventory.ts';
@@ -11,8 +12,12 @@ export interface Branch {
   readonly rule: unknown;
   /** The value of `$.route` that the rule asks for. */
   readonly id: string;
-  /** The first task on the branch that isn't a wait. */
+  /** The branch's tasks that aren't waits: those of the lookup and its check, if the action has one, and then its own. */
+  readonly lookup?: State;
+  readonly check?: State;
   readonly task: State | undefined;
+  /** A Choice of the branch's own, which stops a refused request, or skips a wait that these values don't need. */
+  readonly gate: State | undefined;
 }
 
 /** One state machine that pins a release, and its parts. Each is known by its place and its access, never its name. */
@@ -23,6 +28,8 @@ export class Selector {
   readonly branches: readonly Branch[];
   /** The function of each of the catalog's actions that has a branch. */
   readonly actions = new Map<string, Resource>();
+  /** The function of each lookup, by its action's id. */
+  readonly lookups = new Map<string, Resource>();
   readonly decode: Resource | undefined;
   readonly validate: Resource | undefined;
   readonly ledger: Resource | undefined;
@@ -49,12 +56,13 @@ export class Selector {
 
     this.choice = states.find(({ type }) => type === 'Choice');
     this.branches = list(this.choice?.fields.Choices).map((rule) => this.#branchOf(rule));
-    for (const { id, task } of this.branches) {
-      const fn = this.functionOf(task);
+    for (const { id, lookup, task } of this.branches) {
+      const [looking, fn] = [this.functionOf(lookup), this.functionOf(task)];
+      if (looking) this.lookups.set(id, looking);
       if (fn && Object.hasOwn(manifest.actions, id)) this.actions.set(id, fn);
     }
 
-    const steps = [...this.#called.values()].filter((fn) => ![...this.actions.values()].includes(fn));
+    const steps = [...this.#called.values()].filter((fn) => !this.catalogCode.some(([, it]) => it === fn));
     const bound = (type: string, name: string): Resource | undefined =>
       steps.map((fn) => inventory.find(type, settingOf(fn, name))).find(Boolean);
     this.ledger = bound(TYPES.table, 'LEDGER_TABLE');
@@ -69,6 +77,11 @@ export class Selector {
     const tables: unknown[] = [this.ledger?.ref, this.catalogTable?.ref];
     const pointed = inventory.ofType(TYPES.function).filter((fn) => tablesOf(fn).some((it) => tables.includes(it)));
     this.functions = [...new Set([...this.#called.values(), ...pointed])];
+  }
+
+  /** The functions of the actions and their lookups, each with its action's id. */
+  get catalogCode(): [id: string, fn: Resource][] {
+    return [...this.actions, ...this.lookups];
   }
 
   functionOf(state: State | undefined): Resource | undefined {
@@ -88,14 +101,22 @@ export class Selector {
 
   /** How a message names one of its functions. */
   label(actor: Resource): string {
-    const [id] = [...this.actions].find(([, fn]) => fn === actor) ?? [];
-    return id ? `The action ${id}` : actor.id;
+    const [id] = this.catalogCode.find(([, fn]) => fn === actor) ?? [];
+    if (!id) return actor.id;
+    return this.actions.get(id) === actor ? `The action ${id}` : `The lookup of ${id}`;
   }
 
   #branchOf(rule: unknown): Branch {
     const id = [rule, ...list(at(rule, 'And'))].map((test) => at(test, 'StringEquals')).find(Boolean);
     const states = this.graph.from([String(at(rule, 'Next'))], ({ caught }) => !caught);
-    return { rule, id: String(id), task: states.find((state) => state.type === 'Task' && !waitsForToken(state)) };
+    const ending = this.graph.from([String(this.choice?.fields.Default)], ({ caught }) => !caught);
+    const tasks = states.filter((state) => state.type === 'Task' && !waitsForToken(state));
+    const gate = states.find(({ type }) => type === 'Choice');
+    if (!own(this.manifest.actions, String(id))?.lookup) {
+      return { rule, id: String(id), gate, task: tasks.find((state) => !gate || !ending.includes(state)) };
+    }
+    const [lookup, check, task] = tasks.filter((state) => !ending.includes(state));
+    return { rule, id: String(id), lookup, check, gate, task };
   }
 }
 

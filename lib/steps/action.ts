@@ -1,11 +1,15 @@
-import type { Action, ActionContext } from '../catalog/action.ts';
-import { contentOf, permitOf, type Slots } from '../core/entries.ts';
+import type { Action, HandlerContext } from '../catalog/action.ts';
+import { answersOf } from '../core/approvals.ts';
+import { contentOf, permitContentOf, permitOf, rulingOf, type Slots } from '../core/entries.ts';
 import { type Deployed, refusalBeforeEffect } from '../core/lifecycle.ts';
 import { readerOfRequest } from '../core/locales.ts';
+import { declineMessage } from '../core/messages.ts';
+import type { Permit } from '../core/outcome.ts';
 import { boundValue } from '../core/release.ts';
-import type { Request, Values } from '../core/request.ts';
+import type { Request } from '../core/request.ts';
+import { giveSharesBack, takeShares } from '../store/counters.ts';
 import { CatalogUnreachable, type Releases } from '../store/releases.ts';
-import { ifVerbose, StepError, type StepServices } from './step.ts';
+import { Declined, decline, ifVerbose, StepError, type StepServices } from './step.ts';
 
 /** An outcome has to fit a ledger entry and a queue message. */
 const MAX_RESULT_BYTES = 100_000;
@@ -18,7 +22,8 @@ export interface ActionServices extends StepServices, Pick<Deployed, 'contract' 
 
 interface Claimed {
   readonly request: Request;
-  readonly args: Values;
+  readonly permit: Permit;
+  readonly approvedBy: readonly string[];
   /** No earlier attempt can have had an effect. */
   readonly isFirst: boolean;
 }
@@ -38,35 +43,39 @@ async function claim(services: ActionServices, requestId: string): Promise<Claim
   const { ledger, releases, log, action, contract, bindings, mode } = services;
   const ref = { requestId, action: action.id };
   const entries = await ledger.read(ref, ['request', 'decision', 'approval', 'result', 'delivered']);
-  const { decision } = entries;
-  if (entries.result || entries.delivered || !decision?.content?.allowed || decision.content.action !== action.id)
-    return;
+  const [permit, release] = [permitContentOf(entries), rulingOf(entries)?.record?.release];
+  if (entries.result || entries.delivered || permit?.action !== action.id || !release) return;
   // Not yet answered: a stray call must neither run the action nor end the wait.
   if (permitOf(entries)?.approval && !entries.approval) return;
 
-  const { release } = decision.record;
   const upToDate = action.effect !== 'read' || action.approval !== undefined;
   const trusted = await releases.load(release, { upToDate, deployedVersion: services.catalogVersion });
-  const deployed = { action: action.id, contract, bindings, mode };
-  const refusal = refusalBeforeEffect({ ...entries, decision }, trusted, deployed, ledger.now());
-  if (refusal) {
-    log.warn('refused just before the effect', { ...ref, reason: refusal });
-    await ledger.void(ref, 'claim', refusal);
-    return;
-  }
+  const refusal = refusalBeforeEffect(entries, trusted, { action: action.id, contract, bindings, mode }, ledger.now());
+  const claimant = { ...ref, shares: permit.shares };
+  const limit = refusal ? undefined : await takeShares(ledger, claimant);
+  const reason = limit ? 'limit_reached' : refusal;
+  if (reason) log.warn('refused just before the effect', { ...ref, reason });
+  const { won, entry } = reason
+    ? { won: false, entry: await ledger.void(ref, 'claim', reason, { limit }) }
+    : await ledger.append(ref, 'claim', { record: { release }, content: null });
+  if (entry.void) await giveSharesBack(ledger, claimant);
+  if (reason || entry.void || (!won && action.effect === 'once')) return;
 
-  const { won, entry } = await ledger.append(ref, 'claim', { record: { release }, content: null });
-  if (entry.void || (!won && action.effect === 'once')) return;
-  return { request: contentOf(entries.request), args: decision.content.args, isFirst: won };
+  const request = contentOf(entries.request);
+  const approvedBy = answersOf(entries).map(({ approver = request.caller }) => approver.subject);
+  return { request, permit, approvedBy, isFirst: won };
 }
 
 async function run(
   { action, bindings, log }: ActionServices,
   requestId: string,
-  { request, args, isFirst }: Claimed,
+  { request, permit: { args, found = {} }, approvedBy, isFirst }: Claimed,
 ): Promise<Slots['result']> {
   const { text, caller, ticketId } = request;
-  const context: ActionContext = {
+  const context: HandlerContext = {
+    found,
+    approvedBy,
+    decline,
     operationId: requestId,
     requestId,
     request: { text, subject: caller.subject, verified: caller.verified, ticketId },
@@ -76,8 +85,12 @@ async function run(
   try {
     result = await action.handler(args, context);
   } catch (error) {
+    // An earlier attempt's effect may be the very reason for this one's no.
+    const isSure = isFirst || action.effect === 'read';
+    const message = error instanceof Declined && isSure ? declineMessage(action, error.code, request) : undefined;
+    if (message) return { record: { succeeded: false, declined: (error as Declined).code }, content: { message } };
     log.error('the handler failed', { requestId, action: action.id, error: error as Error });
-    const hadNoEffect = (error as Error)?.name === 'FailedBeforeEffect' && (isFirst || action.effect === 'read');
+    const hadNoEffect = isSure && (error instanceof Declined || (error as Error)?.name === 'FailedBeforeEffect');
     if (hadNoEffect) return { record: { succeeded: false }, content: null };
     throw new StepError('ActionError', `The handler of ${action.id} failed. Its log has the cause.`);
   }

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
+import { isConfirmation, openSeats } from '../core/approvals.ts';
 import type { RequestEntries } from '../core/entries.ts';
-import { REQUESTER } from '../core/manifest.ts';
 import type { Reason } from '../core/outcome.ts';
 import { REQUEST_ID } from '../store/layout.ts';
 import { finish, type RecordServices } from './record.ts';
@@ -17,9 +17,9 @@ export interface CloseServices extends RecordServices {
   pause(ms: number): Promise<unknown>;
 }
 
-/** Whom a request is waiting for. */
-function awaited({ hold, approval }: RequestEntries): string[] {
-  return hold && !approval ? [hold.record.by] : [];
+/** For each yes that a request is still waiting for, the roles that may give it. */
+function awaited(entries: RequestEntries): (readonly string[])[] {
+  return entries.hold && !entries.approval ? openSeats(entries) : [];
 }
 
 /** Gives each chosen request its outcome and stops its run. Says how many runs are left. */
@@ -49,7 +49,7 @@ async function closeWhere(
 
 /** After a deploy, ends the requests that wait for a role which the catalog no longer has. Nobody could answer them. */
 export async function closeStranded(services: CloseServices, roles: readonly string[]): Promise<void> {
-  const isGone = (by: string): boolean => by !== REQUESTER && !roles.includes(by);
+  const isGone = (seat: readonly string[]): boolean => !isConfirmation(seat) && !seat.some((by) => roles.includes(by));
   await closeWhere(services, 'registry_mismatch', (entries) => awaited(entries).some(isGone));
 }
 

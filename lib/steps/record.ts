@@ -1,16 +1,19 @@
 import { type Filled, permitOf, type RequestEntries } from '../core/entries.ts';
-import { buildOutcome, currentOutcome, endingOf } from '../core/lifecycle.ts';
+import { endingOf } from '../core/lifecycle.ts';
 import type { Outcome, Reason } from '../core/outcome.ts';
+import { isShadowed } from '../core/release.ts';
+import { buildOutcome, currentOutcome, limitReachedBy } from '../core/status.ts';
+import { settleShares } from '../store/counters.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { listedByAction } from '../store/listing.ts';
-import { scheduleExpiry } from '../store/schedule.ts';
+import { scheduleExpiry, scheduleVisit } from '../store/schedule.ts';
 import type { Delivering } from '../store/services.ts';
 import { stopWaiting } from '../store/waiting.ts';
 import { ifVerbose, reasonOfError, type StepServices } from './step.ts';
 
 export interface RecordServices extends StepServices, Delivering {}
 
-interface StateData {
+export interface StateData {
   readonly requestId: string;
   readonly action?: string;
   /** Set by a Catch. */
@@ -47,21 +50,28 @@ export async function finish(
   const { ledger, log, measure } = services;
   const { request } = entries;
   if (!request) throw new Error(`There is no request ${requestId}.`);
-  const entry = entries.outcome ?? (await close(ledger, requestId, { ...entries, request }, cause));
-  const outcome = currentOutcome(requestId, { ...entries, outcome: entry }) as Outcome;
+  const ended = entries.outcome
+    ? { ...entries, outcome: entries.outcome }
+    : await close(ledger, requestId, { ...entries, request }, cause);
+  const outcome = currentOutcome(requestId, ended) as Outcome;
   if (entries.delivered) return outcome;
 
   const { status, reason, action } = outcome;
-  // In shadow mode nothing is sent, not even for a request from before the switch.
-  const sent = services.mode === 'live' && !request.record.shadow && status !== 'shadowed';
+  // In shadow mode nothing is sent, not even for a request from before the switch, unless the team asked to compare.
+  const { circumstances = services } = entries.decision?.record ?? {};
+  const isLive = services.mode === 'live' && !request.record.shadow && !isShadowed(circumstances, action);
+  const sent = status === 'shadowed' ? services.shadow?.sendOutcomes === true : isLive;
   if (sent) await services.sendOutcome(outcome);
   log.info('outcome', { requestId, status, reason, action });
   measure({ Outcomes: 1 }, { status });
   measure({ Reasons: 1 }, { reason });
-  measure({ Latency: Date.parse(entry.at) - Date.parse(request.at) });
-  if (entries.hold) await stopWaiting(ledger, requestId);
+  measure({ Latency: Date.parse(ended.outcome.at) - Date.parse(request.at) });
+  if (limitReachedBy(ended)?.per === 'everyone') measure({ SharedLimitReached: 1 });
+  if (entries.hold) await stopWaiting(ledger, requestId, permitOf(ended)?.approval);
+  const lookAgainAt = await settleShares(ledger, requestId, ended);
   await ledger.append({ requestId }, 'delivered', { record: { sent }, content: null });
   await scheduleExpiry(ledger, requestId, request, status);
+  if (lookAgainAt) await scheduleVisit(ledger, requestId, lookAgainAt);
   return outcome;
 }
 
@@ -74,7 +84,7 @@ async function close(
   requestId: string,
   entries: RequestEntries & { readonly request: Filled<'request'> },
   cause?: Reason,
-): Promise<Filled<'outcome'>> {
+): Promise<RequestEntries & { readonly outcome: Filled<'outcome'> }> {
   const ref = { requestId, action: permitOf(entries)?.action };
   const { reason: why, mustVoid } = endingOf(entries, ledger.now(), cause);
   if (mustVoid)
@@ -87,5 +97,6 @@ async function close(
   const content = buildOutcome(requestId, reason, latest);
   const summary = { status: content.status, reason, action: content.action };
   const indexed = listedByAction(entries.request, summary);
-  return (await ledger.append({ requestId }, 'outcome', { record: summary, content }, indexed)).entry;
+  const { entry } = await ledger.append({ requestId }, 'outcome', { record: summary, content }, indexed);
+  return { ...latest, outcome: entry };
 }

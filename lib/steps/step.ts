@@ -2,9 +2,17 @@ import type { Reason } from '../core/outcome.ts';
 import type { Mode } from '../core/release.ts';
 import type { Basics } from '../store/services.ts';
 
+export interface Shadow {
+  /** The actions that are in shadow mode while the others are live. */
+  readonly actions?: readonly string[];
+  /** Whether `shadowed` outcomes go to the outcomes queue. */
+  readonly sendOutcomes?: boolean;
+}
+
 /** What every step of the state machine is given. */
 export interface StepServices extends Basics {
   readonly mode: Mode;
+  readonly shadow?: Shadow;
   readonly verboseHistory: boolean;
 }
 
@@ -28,6 +36,8 @@ const REASON_OF_ERROR = {
   NotClaimed: 'dependency_error',
   ActionError: 'action_error',
   ApprovalDenied: 'approval_denied',
+  /** No fault: it has the wait start again, for the people whose turn it is now. */
+  NextApprover: 'dependency_error',
   ActionChanged: 'registry_mismatch',
   'States.Timeout': 'timed_out',
   'Sandbox.Timedout': 'timed_out',
@@ -43,6 +53,19 @@ export class StepError extends Error {
   ) {
     super(message);
   }
+}
+
+/** Carries a lookup's or a handler's no out to its wrapper. */
+export class Declined extends Error {
+  override readonly name: string = 'Declined';
+
+  constructor(readonly code: string) {
+    super(`It declined with "${code}". A code must be among the action's declines, and come before any effect.`);
+  }
+}
+
+export function decline(code: string): never {
+  throw new Declined(code);
 }
 
 export function reasonOfError(name: string): Reason {

@@ -3,11 +3,12 @@ import type { RequestEntries } from '../core/entries.ts';
 import { START_WITHIN_MS } from '../core/lifecycle.ts';
 import { own } from '../core/manifest.ts';
 import type { Reason } from '../core/outcome.ts';
+import { settleShares } from '../store/counters.ts';
 import type { Executions } from '../store/executions.ts';
 import { keyOf } from '../store/layout.ts';
 import { forget } from '../store/personal.ts';
 import { SWEEP_AFTER_MS, scheduleExpiry, scheduleVisit, UNLISTED } from '../store/schedule.ts';
-import { taskTokenOf } from '../store/waiting.ts';
+import { taskTokenOf, wake } from '../store/waiting.ts';
 import { finish, type RecordServices } from './record.ts';
 
 /** An answer, or a stop, brings the sweeper back early. These looks are for a stop whose event was lost. */
@@ -34,13 +35,18 @@ export async function sweep(services: SweepServices, requestId: string): Promise
   if (!request) return;
 
   if (delivered) {
+    const lookAgainAt = await settleShares(ledger, requestId, entries);
     const isKept = Date.parse(request.at) + services.retentionSeconds * 1000 > ledger.now();
-    return isKept
-      ? scheduleExpiry(ledger, requestId, request, outcome?.record.status)
-      : expire(services, requestId, entries);
+    if (!isKept && !lookAgainAt) return expire(services, requestId, entries);
+    await scheduleExpiry(ledger, requestId, request, outcome?.record.status);
+    return lookAgainAt ? scheduleVisit(ledger, requestId, lookAgainAt) : undefined;
   }
-  if (outcome || (!approval && hasExpired(entries, ledger.now())))
-    return void (await finish(services, requestId, entries));
+  if (outcome || (!approval && hasExpired(entries, ledger.now()))) {
+    // A wait that started again for the next approver has a timeout that is later than its expiry.
+    const token = entries.signoff1 && (await taskTokenOf(ledger, requestId));
+    await finish(services, requestId, entries);
+    return token ? executions.resume(token, false) : undefined;
+  }
 
   await wake(services, requestId, entries);
   const status = await executions.status(requestId);
@@ -70,12 +76,6 @@ export async function followAnswer(services: SweepServices, requestId: string, a
     await wake(services, requestId, entries);
   }
   await ledger.update(answerKey, UNLISTED);
-}
-
-async function wake({ ledger, executions }: SweepServices, requestId: string, entries: RequestEntries): Promise<void> {
-  const { approval, claim } = entries;
-  const token = approval?.record && !claim && (await taskTokenOf(ledger, requestId));
-  if (token) await executions.resume(token, approval.record.approved);
 }
 
 /** Removes the content of a request that has ended, and takes it off the sweeper's lists for good. */

@@ -1,11 +1,20 @@
 import { contractOf } from '../core/contract.ts';
 import { decide } from '../core/decide.ts';
-import { contentOf, verdictOf } from '../core/entries.ts';
-import { NO_ACTION, own } from '../core/manifest.ts';
+import {
+  contentOf,
+  type DecisionRecord,
+  type Entry,
+  type RequestEntries,
+  type Ruling,
+  type Verdict,
+  verdictOf,
+} from '../core/entries.ts';
+import { type Manifest, NO_ACTION, own } from '../core/manifest.ts';
 import { type Decision, refuse, statusOf } from '../core/outcome.ts';
 import { type Circumstances, circumstancesOf, type TrustedRelease } from '../core/release.ts';
 import type { Request } from '../core/request.ts';
 import { DECODE_FAILED, type Proposal } from '../core/request.ts';
+import { lookAtLimits } from '../store/counters.ts';
 import type { Releases } from '../store/releases.ts';
 import { ifVerbose, type PinnedInput, type StepErrorName, type StepServices } from './step.ts';
 
@@ -15,34 +24,72 @@ export interface ValidateServices extends StepServices {
 
 /** Holds the proposal to the signed catalog, stores the decision, and names the route. */
 export async function validate(services: ValidateServices, { requestId, release }: PinnedInput): Promise<object> {
-  const { ledger, releases, log } = services;
+  const { ledger, releases } = services;
   const [entries, trusted] = await Promise.all([
     ledger.read({ requestId }, ['request', 'proposal']),
     releases.load(release),
   ]);
   const request = contentOf(entries.request);
   const proposal = entries.proposal ? contentOf(entries.proposal) : DECODE_FAILED;
-  const mode = entries.request?.record.shadow ? 'shadow' : services.mode;
-  const circumstances = trusted && circumstancesOf(trusted, mode, ledger.now());
-  const decision = judge(trusted, request, proposal, circumstances);
+  const ruling = await rule(services, requestId, entries, trusted, (manifest, circumstances) =>
+    decide(manifest, request, proposal, circumstances),
+  );
 
   const basis = { request: entries.request?.digest ?? '', proposal: entries.proposal?.digest };
-  const record = { ...verdictOf(decision), release, version: trusted?.release.version, basis, circumstances };
+  const record = { ...ruling.record, release, basis };
   // An earlier attempt, or whoever closed the request, may have filled the slot. Their entry stands.
-  const { entry } = await ledger.append({ requestId }, 'decision', { record, content: decision });
-
-  const { allowed, action, version } = entry.record ?? {};
-  const reason = entry.void ?? entry.record.reason;
-  log.info('decision', { requestId, action, reason });
+  const { entry } = await ledger.append({ requestId }, 'decision', { record, content: ruling.content });
   // A run that was started afresh after a deploy may have lost the action's state, or the wait for its approval.
   if (entry.record?.allowed && (await hasChangedSince(releases, entry.record, release))) {
-    return { requestId, route: NO_ACTION, action, error: { Error: 'ActionChanged' satisfies StepErrorName } };
+    return {
+      requestId,
+      route: NO_ACTION,
+      action: entry.record.action,
+      error: { Error: 'ActionChanged' satisfies StepErrorName },
+    };
   }
+  return stateAfter(services, requestId, entries, entry);
+}
+
+/** Has `judge` decide as things stand now, limits included, and keeps all that a replay needs to do the same. */
+export async function rule(
+  { ledger, mode, shadow }: StepServices,
+  requestId: string,
+  { request }: RequestEntries<'request'>,
+  trusted: TrustedRelease | undefined,
+  judge: (manifest: Manifest, circumstances: Circumstances) => Decision,
+): Promise<{ record: Verdict & Pick<DecisionRecord, 'version' | 'circumstances'>; content: Decision }> {
+  if (!trusted) return { record: verdictOf(UNTRUSTED), content: UNTRUSTED };
+  const now = {
+    ...circumstancesOf(trusted, request?.record.shadow ? 'shadow' : mode, ledger.now()),
+    shadowed: shadow?.actions,
+  };
+  const first = judge(trusted.manifest, now);
+  // Only the claim takes a share. Looking now spares approvers a request that could not run.
+  const limitReached = first.allowed ? await lookAtLimits(ledger, { ...first, requestId }) : undefined;
+  const circumstances = { ...now, limitReached };
+  const content = limitReached ? judge(trusted.manifest, circumstances) : first;
+  return { record: { ...verdictOf(content), version: trusted.release.version, circumstances }, content };
+}
+
+const UNTRUSTED = refuse('signature', 'bad_signature');
+
+/** What the Choice after a decision goes by, and what the console shows of it. */
+export function stateAfter(
+  services: StepServices,
+  requestId: string,
+  entries: RequestEntries<'request' | 'decision'>,
+  entry: Entry<Ruling>,
+): object {
+  const { allowed, version, action = entries.decision?.record?.action } = entry.record ?? {};
+  const reason = entry.void ?? entry.record.reason;
+  services.log.info('decision', { requestId, action, reason });
   return {
     requestId,
-    roles: request.caller.roles,
+    roles: entries.request?.record.roles,
     catalogVersion: version,
     route: allowed ? action : NO_ACTION,
+    ...(entry.record?.allowed && entry.record.approval && { waits: true }),
     action,
     status: allowed ? 'pending' : statusOf(reason),
     reason,
@@ -79,19 +126,10 @@ export type DryRunResult = Decision | { readonly error: string };
 export async function dryRun({ releases }: ValidateServices, trials: readonly Trial[]): Promise<DryRunResult[]> {
   const results: DryRunResult[] = [];
   for (const { release, request, proposal, circumstances } of trials) {
-    const decision = releases.load(release).then((trusted) => judge(trusted, request, proposal, circumstances));
+    const decision = releases
+      .load(release)
+      .then((trusted) => (trusted ? decide(trusted.manifest, request, proposal, circumstances) : UNTRUSTED));
     results.push(await decision.catch((error: Error) => ({ error: error.name })));
   }
   return results;
-}
-
-function judge(
-  trusted: TrustedRelease | undefined,
-  request: Request,
-  proposal: Proposal,
-  circumstances?: Circumstances,
-): Decision {
-  return trusted && circumstances
-    ? decide(trusted.manifest, request, proposal, circumstances)
-    : refuse('signature', 'bad_signature');
 }

@@ -9,7 +9,7 @@ import {
   UpdateItemCommand,
 } from '@aws-sdk/client-dynamodb';
 import { INDEXES, type IndexName, type Item, TTL_ATTRIBUTE } from './layout.ts';
-import { Ledger, type Range } from './ledger.ts';
+import { type IfTaken, Ledger, type Range } from './ledger.ts';
 
 const MAX_READ_ATTEMPTS = 6;
 
@@ -49,9 +49,12 @@ export class DynamoLedger extends Ledger {
     return items;
   }
 
-  put(Item: Item, ifTaken: 'replace' | 'refuse'): Promise<boolean> {
-    const ConditionExpression = ifTaken === 'replace' ? undefined : 'attribute_not_exists(pk)';
-    return conditionHeld(this.client.send(new PutItemCommand({ TableName: this.table, Item, ConditionExpression })));
+  put(Item: Item, ifTaken: IfTaken): Promise<boolean> {
+    const condition =
+      typeof ifTaken === 'string'
+        ? { ConditionExpression: ifTaken === 'replace' ? undefined : 'attribute_not_exists(pk)' }
+        : { ConditionExpression: 'revision = :read', ExpressionAttributeValues: { ':read': { S: ifTaken.revision } } };
+    return conditionHeld(this.client.send(new PutItemCommand({ TableName: this.table, Item, ...condition })));
   }
 
   async update(key: string, attributes: Readonly<Record<string, string | undefined>>): Promise<void> {

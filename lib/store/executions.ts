@@ -27,7 +27,7 @@ export interface Executions {
   start(requestId: string): Promise<void>;
   status(requestId: string): Promise<ExecutionStatus | undefined>;
   /** Wakes a run whose approval was answered. The answer that counts is the ledger's. */
-  resume(taskToken: string, approved: boolean): Promise<void>;
+  resume(taskToken: string, approved: boolean | 'ask_next'): Promise<void>;
 }
 
 export class StepFunctionsExecutions implements Executions {
@@ -48,11 +48,12 @@ export class StepFunctionsExecutions implements Executions {
     return (await ignoring(['ExecutionDoesNotExist'], this.client.send(describe)))?.status;
   }
 
-  async resume(taskToken: string, approved: boolean): Promise<void> {
-    const error: StepErrorName = 'ApprovalDenied';
-    const answer = approved
-      ? this.client.send(new SendTaskSuccessCommand({ taskToken, output: '{}' }))
-      : this.client.send(new SendTaskFailureCommand({ taskToken, error }));
+  async resume(taskToken: string, approved: boolean | 'ask_next'): Promise<void> {
+    const error: StepErrorName = approved ? 'NextApprover' : 'ApprovalDenied';
+    const answer =
+      approved === true
+        ? this.client.send(new SendTaskSuccessCommand({ taskToken, output: '{}' }))
+        : this.client.send(new SendTaskFailureCommand({ taskToken, error }));
     // Each of these means that the run is not waiting any more.
     await ignoring<unknown>(['TaskTimedOut', 'TaskDoesNotExist', 'InvalidToken'], answer);
   }

@@ -31,11 +31,12 @@ export const TTL_ATTRIBUTE = 'expiresAt';
 export type IndexName = keyof typeof INDEXES;
 
 /** Items that share the table and are no entries: they change, and they expire. */
-export type MutableItem = 'rate' | 'waiting' | 'followed';
+export type MutableItem = 'rate' | 'waiting' | 'followed' | 'count';
 
 export const REQUEST_ID = /^[0-9a-f]{32}$/;
 
-export const belongsToAction = (slot: Slot | MutableItem): boolean => slot === 'claim' || slot === 'result';
+export const belongsToAction = (slot: Slot | MutableItem): boolean =>
+  ['lookup', 'claim', 'result', 'count'].includes(slot);
 
 /** A key starts with its slot, so IAM can confine a function to its own slots, and an action to its own results. */
 export function keyOf(slot: Slot | MutableItem, requestId: string, action?: string): string {
@@ -74,7 +75,7 @@ export function toEntry<S extends Slot>({ pk, format, at, record, digest, conten
   }
   const parsed = JSON.parse(record.S);
   const body = parsed.void
-    ? { void: parsed.void }
+    ? { void: parsed.void, ...(parsed.limit && { limit: parsed.limit }) }
     : { record: parsed, content: content?.S && JSON.parse(content.S).value };
   return { at: at.S, digest: digest.S, ...body } as Entry<S>;
 }

@@ -1,14 +1,21 @@
 import {
   type Entry,
-  permitOf,
+  RARE_SLOTS,
   type RequestEntries,
+  type Ruling,
+  rareSlotsOf,
+  SIGNOFFS,
+  type Signoff,
   SLOTS,
   type Slot,
   type Slots,
   type VoidableSlot,
 } from '../core/entries.ts';
+import type { LimitReached } from '../core/limits.ts';
 import type { Reason } from '../core/outcome.ts';
-import { belongsToAction, type IndexName, type Item, keyOf, OPEN, toEntry, toItem } from './layout.ts';
+import { type IndexName, type Item, keyOf, OPEN, toEntry, toItem } from './layout.ts';
+
+export const COMMON_SLOTS: readonly Slot[] = SLOTS.filter((slot) => !RARE_SLOTS.includes(slot));
 
 export interface Appended<S extends Slot> {
   /** Whether this call filled the slot. */
@@ -19,9 +26,11 @@ export interface Appended<S extends Slot> {
 
 export interface RequestRef {
   readonly requestId: string;
-  /** Needed for the `claim` and `result` slots. */
+  /** Needed for the slots that belong to one action. */
   readonly action?: string;
 }
+
+export type IfTaken = 'replace' | 'refuse' | { readonly revision: string };
 
 /** A part of one index's partition, by its sort key. */
 export type Range = { readonly limit?: number; readonly newestFirst?: true } & (
@@ -38,8 +47,8 @@ export abstract class Ledger {
 
   /** The items under up to 100 keys, as they are now. */
   abstract items(keys: readonly string[]): Promise<Item[]>;
-  /** False if the key is taken and the item may not replace what is there. */
-  abstract put(item: Item, ifTaken: 'replace' | 'refuse'): Promise<boolean>;
+  /** False if the item may not replace what is there. With a revision, it replaces only an item that has that one. */
+  abstract put(item: Item, ifTaken: IfTaken): Promise<boolean>;
   /** Sets attributes of an item that exists, and removes those that are undefined. */
   abstract update(key: string, attributes: Readonly<Record<string, string | undefined>>): Promise<void>;
   abstract delete(key: string): Promise<void>;
@@ -48,20 +57,32 @@ export abstract class Ledger {
   /** Keys from an index, in its order. An index can lag by a second or so. */
   abstract query(index: IndexName, partition: string, range?: Range): AsyncGenerator<{ key: string; sort: string }>;
 
-  /** Reads some of a request's slots in one round trip. */
-  async read<S extends Slot>({ requestId, action }: RequestRef, slots: readonly S[]): Promise<RequestEntries<S>> {
+  /** Reads some of a request's slots. A decision comes with its check and its sign-offs, where it calls for those. */
+  async read<S extends Slot>(ref: RequestRef, slots: readonly S[]): Promise<RequestEntries<S | Ruling | Signoff>> {
+    return this.#withRare(ref, await this.#read(ref, slots), ['check', ...SIGNOFFS]);
+  }
+
+  /** Reads every slot that the request can have filled. A right guess at the action saves a round trip. */
+  async readAll({ requestId, action: guess }: RequestRef): Promise<RequestEntries> {
+    const entries = await this.#read({ requestId, action: guess }, COMMON_SLOTS);
+    const { allowed, action } = entries.decision?.record ?? {};
+    const ref = { requestId, action };
+    if (!allowed || action === guess) return this.#withRare(ref, entries, RARE_SLOTS);
+    const { claim: _claim, result: _result, ...shared } = entries;
+    return this.#withRare(ref, { ...shared, ...(await this.#read(ref, ['claim', 'result'])) }, RARE_SLOTS);
+  }
+
+  async #withRare(ref: RequestRef, entries: RequestEntries, wanted: readonly Slot[]): Promise<RequestEntries> {
+    const slots = rareSlotsOf(entries).filter((slot) => wanted.includes(slot));
+    if (slots.length === 0) return entries;
+    const unread = wanted.filter((slot) => !slots.includes(slot));
+    return this.#withRare(ref, { ...entries, ...(await this.#read(ref, slots)) }, unread);
+  }
+
+  async #read({ requestId, action }: RequestRef, slots: readonly Slot[]): Promise<RequestEntries> {
     const slotOf = new Map(slots.map((slot) => [keyOf(slot, requestId, action), slot]));
     const items = await this.items([...slotOf.keys()]);
     return Object.fromEntries(items.map((item) => [slotOf.get(item.pk?.S ?? ''), toEntry(item)]));
-  }
-
-  /** Reads every slot. A right guess at the action saves the second round trip. */
-  async readAll({ requestId, action: guess }: RequestRef): Promise<RequestEntries> {
-    const entries = await this.read({ requestId, action: guess }, SLOTS);
-    const action = permitOf(entries)?.action;
-    if (!action || action === guess) return entries;
-    const { claim: _claim, result: _result, ...shared } = entries;
-    return { ...shared, ...(await this.read({ requestId, action }, SLOTS.filter(belongsToAction))) };
   }
 
   /** Fills a slot, unless it is filled. `indexed` gives the entry's keys in the indexes. */
@@ -77,8 +98,14 @@ export abstract class Ledger {
   }
 
   /** Ends a request at an empty slot. The caller must go on from the entry that comes back, which may be another's. */
-  async void<S extends VoidableSlot>({ requestId, action }: RequestRef, slot: S, reason: Reason): Promise<Entry<S>> {
-    return (await this.#fill<S>(toItem(keyOf(slot, requestId, action), { void: reason }, null, this.now()))).entry;
+  async void<S extends VoidableSlot>(
+    { requestId, action }: RequestRef,
+    slot: S,
+    reason: Reason,
+    { limit, indexed }: { limit?: LimitReached; indexed?: Item } = {},
+  ): Promise<Entry<S>> {
+    const item = toItem(keyOf(slot, requestId, action), { void: reason, limit }, null, this.now());
+    return (await this.#fill<S>({ ...item, ...indexed })).entry;
   }
 
   async #fill<S extends Slot>(item: Item): Promise<Appended<S>> {

@@ -78,6 +78,9 @@ export function connectExecutions(at: Pick<Deployment, 'stateMachine'>, config: 
   return new StepFunctionsExecutions(at.stateMachine, new SFNClient({ ...config }));
 }
 
+/** A task token names its own run, so waking one needs no state machine. */
+export const connectResume = (): Pick<Executions, 'resume'> => connectExecutions({ stateMachine: '' });
+
 export const connectQueues = (config: ClientConfig = {}): SQSClient => new SQSClient({ ...config });
 
 export function connectDelivery(

@@ -6,6 +6,7 @@ export const METRIC_NAMESPACE = 'ActionSelector';
 export const METRIC_UNITS = {
   Outcomes: 'Count',
   Reasons: 'Count',
+  SharedLimitReached: 'Count',
   Latency: 'Milliseconds',
   InputTokens: 'Count',
   OutputTokens: 'Count',

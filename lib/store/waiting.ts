@@ -1,6 +1,9 @@
+import { openSeats, seatsOf } from '../core/approvals.ts';
 import { sha256 } from '../core/digest.ts';
-import { REQUESTER } from '../core/manifest.ts';
+import type { RequestEntries, Ruling, Signoff } from '../core/entries.ts';
+import { type ApprovalRule, REQUESTER } from '../core/manifest.ts';
 import type { Caller } from '../core/request.ts';
+import type { Executions } from './executions.ts';
 import { keyOf, TTL_ATTRIBUTE } from './layout.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -13,33 +16,53 @@ const inboxOf = (by: string, subject: string): string =>
  */
 export async function startWaiting(
   ledger: Ledger,
-  wait: { requestId: string; token: string; by: string; requester: string; expiresAt: string },
+  wait: { requestId: string; token: string; seat: readonly string[]; requester: string; expiresAt: string },
 ): Promise<void> {
-  const item = {
-    pk: { S: keyOf('waiting', wait.requestId) },
-    token: { S: wait.token },
-    due: { S: inboxOf(wait.by, wait.requester) },
-    dueAt: { S: `${wait.expiresAt}#${wait.requestId}` },
-    [TTL_ATTRIBUTE]: { N: String(Math.ceil(Date.parse(wait.expiresAt) / 1000)) },
-  };
-  await ledger.put(item, 'replace');
+  const { requestId, token, seat, requester, expiresAt } = wait;
+  const items = seat.map((by, index) => ({
+    pk: { S: keyOfListing(requestId, index) },
+    ...(index === 0 && { token: { S: token }, seat: { S: `${seat}` } }),
+    due: { S: inboxOf(by, requester) },
+    dueAt: { S: `${expiresAt}#${requestId}` },
+    [TTL_ATTRIBUTE]: { N: String(Math.ceil(Date.parse(expiresAt) / 1000)) },
+  }));
+  await Promise.all(items.map((item) => ledger.put(item, 'replace')));
 }
 
-export function stopWaiting(ledger: Ledger, requestId: string): Promise<void> {
-  return ledger.delete(keyOf('waiting', requestId));
+/** An item can be in only one inbox, so each role that may answer has its own. The first holds the token. */
+const keyOfListing = (requestId: string, index: number): string =>
+  keyOf('waiting', index === 0 ? requestId : `${index}#${requestId}`);
+
+export async function stopWaiting(ledger: Ledger, requestId: string, rule?: ApprovalRule): Promise<void> {
+  const length = Math.max(1, ...seatsOf(rule).map((seat) => seat.length));
+  await Promise.all(Array.from({ length }, (_, index) => ledger.delete(keyOfListing(requestId, index))));
 }
 
 export async function taskTokenOf(ledger: Ledger, requestId: string): Promise<string | undefined> {
   return (await ledger.items([keyOf('waiting', requestId)]))[0]?.token?.S;
 }
 
+/** Ends a run's wait if it has been answered, or has it ask again if the turn has passed to other people. */
+export async function wake(
+  { ledger, executions }: { ledger: Ledger; executions: Pick<Executions, 'resume'> },
+  requestId: string,
+  entries: RequestEntries<'request' | Ruling | Signoff | 'approval'>,
+): Promise<void> {
+  const { signoff1, approval } = entries;
+  if (!approval && !signoff1) return;
+  const [{ token, seat } = {}] = await ledger.items([keyOf('waiting', requestId)]);
+  if (!token?.S) return;
+  if (approval) await executions.resume(token.S, approval.record?.approved ?? false);
+  else if (seat?.S !== `${openSeats(entries)[0]}`) await executions.resume(token.S, 'ask_next');
+}
+
 /** The positions in a caller's inboxes after `after`, soonest expiry first. Each is `EXPIRY#REQUEST_ID`. */
 export async function readInbox(ledger: Ledger, caller: Caller, after: string, limit: number): Promise<string[]> {
   const inboxes = new Set([REQUESTER, ...caller.roles].map((by) => inboxOf(by, caller.subject)));
-  const positions: string[] = [];
+  const positions = new Set<string>();
   const read = async (inbox: string): Promise<void> => {
-    for await (const { sort } of ledger.query('due', inbox, { after, limit })) positions.push(sort);
+    for await (const { sort } of ledger.query('due', inbox, { after, limit })) positions.add(sort);
   };
   await Promise.all([...inboxes].map(read));
-  return positions.sort().slice(0, limit);
+  return [...positions].sort().slice(0, limit);
 }

@@ -1,3 +1,4 @@
+import { seatsOf } from '../core/approvals.ts';
 import { decide } from '../core/decide.ts';
 import { digest } from '../core/digest.ts';
 import { type Manifest, permittedActions } from '../core/manifest.ts';
@@ -33,7 +34,16 @@ export const differs = ({ was, would }: Comparison): boolean => digest([was]) !=
 function judgementOf(decision: Decision): Judgement {
   const { reason, action } = decision;
   if (!decision.allowed) return { reason, action };
-  return { reason, action, args: decision.args, effect: decision.effect, approval: decision.approval?.by };
+  return {
+    reason,
+    action,
+    args: decision.args,
+    effect: decision.effect,
+    approval:
+      seatsOf(decision.approval)
+        .map((seat) => seat.join(' or '))
+        .join(', then ') || undefined,
+  };
 }
 
 /** Decides each past request under its own catalog and under another, from the answer that the model gave then. */

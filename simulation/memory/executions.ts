@@ -6,7 +6,7 @@ import { type Network, reliableNetwork } from './network.ts';
 /** Step Functions' bookkeeping: one run for each name, its status, and the task tokens that runs wait on. */
 export class MemoryExecutions implements Executions {
   readonly statuses = new Map<string, ExecutionStatus>();
-  readonly #waits = new Map<string, (approved: boolean) => void>();
+  readonly #waits = new Map<string, (approved: boolean | 'ask_next') => void>();
 
   constructor(
     readonly run: (requestId: string) => Promise<void>,
@@ -28,7 +28,7 @@ export class MemoryExecutions implements Executions {
     return this.network('executions.status', () => this.statuses.get(requestId));
   }
 
-  resume(taskToken: string, approved: boolean): Promise<void> {
+  resume(taskToken: string, approved: boolean | 'ask_next'): Promise<void> {
     return this.network('executions.resume', () => this.#waits.get(taskToken)?.(approved));
   }
 
@@ -41,7 +41,9 @@ export class MemoryExecutions implements Executions {
   waitForToken(handOut: (token: string) => Promise<unknown>): Promise<void> {
     return new Promise((resolve, reject) => {
       const token = `token-${this.#waits.size}`;
-      this.#waits.set(token, (approved) => (approved ? resolve() : reject(namedError('ApprovalDenied'))));
+      this.#waits.set(token, (approved) =>
+        approved === true ? resolve() : reject(namedError(approved ? 'NextApprover' : 'ApprovalDenied')),
+      );
       handOut(token).catch(reject);
     });
   }

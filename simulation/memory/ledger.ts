@@ -1,5 +1,5 @@
 import { INDEXES, type IndexName, type Item, TTL_ATTRIBUTE } from '../../lib/store/layout.ts';
-import { Ledger, type Range } from '../../lib/store/ledger.ts';
+import { type IfTaken, Ledger, type Range } from '../../lib/store/ledger.ts';
 import { type Network, reliableNetwork } from './network.ts';
 
 const INDEX_LIST = Object.entries(INDEXES);
@@ -26,9 +26,11 @@ export class MemoryLedger extends Ledger {
     );
   }
 
-  put(item: Item, ifTaken: 'replace' | 'refuse'): Promise<boolean> {
+  put(item: Item, ifTaken: IfTaken): Promise<boolean> {
     return this.network('ledger.put', () => {
-      if (ifTaken === 'refuse' && this.stored.has(item.pk?.S ?? '')) return false;
+      const standing = this.stored.get(item.pk?.S ?? '');
+      if (ifTaken === 'refuse' && standing) return false;
+      if (typeof ifTaken === 'object' && standing?.revision?.S !== ifTaken.revision) return false;
       this.#store(item);
       this.onPut(item);
       return true;

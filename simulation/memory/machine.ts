@@ -1,17 +1,22 @@
 // The state machine of lib/infra/definition.ts as plain code, around the real steps.
+
+import { alwaysWaits, seatsOf } from '../../lib/core/approvals.ts';
 import { type ActionManifest, own } from '../../lib/core/manifest.ts';
 import { runAction } from '../../lib/steps/action.ts';
+import { check } from '../../lib/steps/check.ts';
 import { decode } from '../../lib/steps/decode.ts';
 import { hold } from '../../lib/steps/hold.ts';
+import { runLookup } from '../../lib/steps/lookup.ts';
 import { record } from '../../lib/steps/record.ts';
 import { validate } from '../../lib/steps/validate.ts';
-import { DECODE, REPEATABLE, type Retry, retriesFor, WAIT, withRetries } from './retries.ts';
+import { DECODE, NEXT_APPROVER, REPEATABLE, type Retry, retriesFor, WAIT, withRetries } from './retries.ts';
 import type { MemorySelector, Step } from './selector.ts';
 
 /** What one state passes to the next. */
 interface StateData {
   readonly requestId: string;
   readonly route?: string;
+  readonly waits?: true;
   readonly action?: string;
   readonly error?: { readonly Error: string };
 }
@@ -29,12 +34,23 @@ export async function runMachine(selector: MemorySelector, requestId: string): P
     retrying(retries, () => invoke(name, step));
 
   /** The states between Route and Record. It gives the error with which they skipped to Record, if they did. */
-  async function branch(id: string, { effect, approval }: ActionManifest): Promise<StateData['error']> {
-    if (approval) {
+  async function branch(id: string, action: ActionManifest, routed: StateData): Promise<StateData['error']> {
+    const { effect, approval, lookup } = action;
+    let { route, waits } = routed;
+    if (lookup) {
+      await task(`Look up ${id}`, REPEATABLE, (services) =>
+        runLookup({ ...services, ...selector.codeOf(id, requestId) }, { requestId }),
+      );
+      ({ route, waits } = (await task('Check', REPEATABLE, (services) =>
+        check(services, { requestId, action: id }),
+      )) as StateData);
+    }
+    if (route !== id) return undefined;
+    if (approval && (waits || alwaysWaits(action))) {
       const ask = (token: string) => invoke('Hold', (services) => hold(services, { requestId, token }));
       const wait = () => clock.within(approval.expiresInSeconds * 1000, 'States.Timeout', executions.waitForToken(ask));
       try {
-        await retrying(WAIT, wait);
+        await retrying(seatsOf(approval).length > 1 ? [NEXT_APPROVER, ...WAIT] : WAIT, wait);
       } catch (error) {
         const { name } = error as Error;
         if (name === 'States.Timeout' || name === 'ApprovalDenied') return { Error: name };
@@ -56,7 +72,7 @@ export async function runMachine(selector: MemorySelector, requestId: string): P
     data = (await task('Validate', REPEATABLE, (services) => validate(services, { requestId, release }))) as StateData;
     const { route = '' } = data;
     const action = own(manifest.actions, route);
-    if (action) data = { ...data, error: await branch(route, action) };
+    if (action) data = { ...data, error: await branch(route, action, data) };
     await recordAs('Record', data);
   } catch (error) {
     await recordAs('Record failure', { ...data, error: { Error: (error as Error).name } });

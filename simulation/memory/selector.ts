@@ -1,5 +1,6 @@
 import type { ConverseCommandInput, ConverseResponse } from '@aws-sdk/client-bedrock-runtime';
 import type { Action } from '../../lib/catalog/action.ts';
+import { contractOf } from '../../lib/core/contract.ts';
 import { digest } from '../../lib/core/digest.ts';
 import { SLOTS } from '../../lib/core/entries.ts';
 import type { ActionManifest } from '../../lib/core/manifest.ts';
@@ -97,7 +98,7 @@ export class MemorySelector {
       catalog: manifest.name,
       version: manifest.version,
       manifest: digest(manifest),
-      actions: Object.fromEntries(actions.map(({ id }) => [id, { code, bindings }])),
+      actions: Object.fromEntries(actions.map(({ id }) => [id, { code, bindings, lookupBindings: bindings }])),
       functions: {},
     };
     const release = await publish(
@@ -159,7 +160,7 @@ export class MemorySelector {
       this.note(requestId, { kind: 'ran', action: id, args, deployed, invokedAt });
       return action.handler(args, context);
     };
-    const contract = digest(manifest.actions[id] as ActionManifest);
+    const contract = contractOf(manifest.actions[id] as ActionManifest);
     return { action: { ...action, handler }, contract, catalogVersion: manifest.version, bindings };
   }
 }

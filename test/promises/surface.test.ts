@@ -14,7 +14,7 @@ it.each([
   [
     'action-selector',
     catalog,
-    `defineAction defineCatalog defineWebhook closed free fromCaller fromFact path period quoted FailedBeforeEffect
+    `defineAction defineCatalog defineWebhook closed free fromCaller fromFact path period picked quoted FailedBeforeEffect
      RetryLater`,
   ],
   ['action-selector/cdk', cdk, 'ActionSelector addSelectorStacks allowException'],
@@ -58,7 +58,7 @@ it.each([
 it('keeps the routes', () => {
   expect(sorted(ROUTE_KEYS)).toEqual([
     ...['GET /actions', 'GET /approvals', 'GET /openapi.json', 'GET /requests/{id}'],
-    ...['POST /approvals/{id}', 'POST /requests', 'POST /requests/{id}/input'],
+    ...['POST /approvals/{id}', 'POST /requests', 'POST /requests/{id}/input', 'POST /requests/{id}/withdraw'],
   ]);
 });
 
@@ -69,10 +69,11 @@ it('keeps each status and its reasons', () => {
     completed: sorted('ok fallback'),
     needs_input: sorted('missing_params not_quoted'),
     no_action: sorted('out_of_scope several_requests unclear'),
+    declined: sorted('declined no_options'),
     rejected: sorted(`
       unknown_action not_permitted invalid_params path_escape policy_denied several_actions malformed_proposal
       blank_request too_large rate_limited bad_signature catalog_expired catalog_revoked catalog_stale decision_stale
-      registry_mismatch approval_denied approval_expired`),
+      registry_mismatch approval_denied approval_expired withdrawn limit_reached`),
     failed: sorted('model_error action_error dependency_error timed_out stopped'),
     outcome_unknown: ['interrupted'],
     shadowed: ['shadow_mode'],

@@ -1,4 +1,4 @@
-import { currentOutcome } from '../../lib/core/lifecycle.ts';
+import { currentOutcome } from '../../lib/core/status.ts';
 import { answerApproval } from '../../lib/intake/http/approvals.ts';
 import { accept } from '../../lib/intake/intake.ts';
 import { abstains } from '../../lib/local/scripted-model.ts';

@@ -1,4 +1,5 @@
-import { REQUESTER } from '../../core/manifest.ts';
+import { isConfirmation } from '../../core/approvals.ts';
+import { needsOf } from '../../core/manifest.ts';
 import { type Access, type Grant, isEveryResource, writesOf } from '../access.ts';
 import { approvalInWords, code, codes } from '../wording.ts';
 import type { AuditedAction } from './audit.ts';
@@ -27,7 +28,7 @@ export function openWrite({ id, effect, approval, openTo }: AuditedAction, acces
 }
 
 export function selfApproval({ id, approval, openTo }: AuditedAction): Warning[] {
-  if (!approval || approval.by === REQUESTER || openTo.length === 0) return [];
+  if (!approval || needsOf(approval).every(({ by }) => isConfirmation(by)) || openTo.length === 0) return [];
   const text = `That someone else approves can't be enforced on ${codes(openTo)}: an approver can send a ticket under another name, and then approve it. Bind a parameter to the caller, or give that source a role without it.`;
   return [{ id: `self_approval:${id}`, text }];
 }

@@ -1,4 +1,5 @@
-import { type ActionManifest, callerSourcesOf, isPermitted, type Manifest, REQUESTER } from '../../core/manifest.ts';
+import { type ActionManifest, callerSourcesOf, isPermitted, type Manifest } from '../../core/manifest.ts';
+import { mustBeVerified } from '../../core/rules.ts';
 import type { Access } from '../access.ts';
 import { rulesOf } from '../policy-rules.ts';
 import type { PartsReached } from './access-warnings.ts';
@@ -31,9 +32,9 @@ export interface Audit extends Pick<Manifest, 'name' | 'version' | 'fallback'> {
   readonly warnings: readonly Warning[];
 }
 
-function needsVerifiedCaller({ params, approval }: ActionManifest): boolean {
-  const isBound = params.some((param) => callerSourcesOf(param).length > 0);
-  return isBound || approval?.by === REQUESTER;
+function needsVerifiedCaller(action: ActionManifest): boolean {
+  const isBound = action.params.some((param) => callerSourcesOf(param).length > 0);
+  return isBound || mustBeVerified(action) !== undefined;
 }
 
 function iamOf(id: string, access: Access): ActionIam {

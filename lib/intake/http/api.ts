@@ -7,7 +7,7 @@ import { getApprovals, postApproval } from './approvals.ts';
 import { type Authorizer, callerOf } from './callers.ts';
 import { openApiDocument } from './openapi.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
-import { getRequest, postInput, postRequest } from './requests.ts';
+import { getRequest, postInput, postRequest, postWithdrawal } from './requests.ts';
 import type { Route, RouteKey } from './route.ts';
 import { type ApiServices, parseInput } from './route.ts';
 import * as schemas from './schemas.ts';
@@ -34,6 +34,7 @@ export const ROUTES: Readonly<Record<RouteKey, Route>> = {
   'POST /requests': postRequest,
   'GET /requests/{id}': getRequest,
   'POST /requests/{id}/input': postInput,
+  'POST /requests/{id}/withdraw': postWithdrawal,
   'GET /approvals': getApprovals,
   'POST /approvals/{id}': postApproval,
   'GET /actions': getActions,

@@ -1,15 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import type * as z from 'zod';
-import { type AnswerRefusal, answerRecord, howAnswered, whyNotAnswerable } from '../../core/approvals.ts';
-import { contentOf, type Slots } from '../../core/entries.ts';
+import {
+  type AnswerRefusal,
+  answersOf,
+  howAnswered,
+  isConfirmation,
+  openSeats,
+  placeAnswer,
+  whyNotAnswerable,
+} from '../../core/approvals.ts';
+import { contentOf, permitContentOf, type RequestEntries, type Ruling, type Signoff } from '../../core/entries.ts';
 import { own } from '../../core/manifest.ts';
-import type { Permit } from '../../core/outcome.ts';
 import type { Caller, Values } from '../../core/request.ts';
 import { allVisible, visible } from '../../core/visible.ts';
 import { requestIdOf } from '../../store/layout.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import { firstVisit } from '../../store/schedule.ts';
-import { readInbox, taskTokenOf } from '../../store/waiting.ts';
+import { readInbox, wake } from '../../store/waiting.ts';
 import type { IntakeServices } from '../intake.ts';
 import { jsonReply, Problem } from './problem.ts';
 import { parseInput, type Route } from './route.ts';
@@ -31,6 +38,7 @@ function problemOf(refusal: AnswerRefusal, by?: string): Problem {
     not_requester: [403, 'Only the requester can confirm this.'],
     own_request: [403, "You can't approve your own request. Someone else has to."],
     lacks_role: [403, `Answering this needs the role ${by}.`],
+    answered_before: [409, 'You have already answered this. Someone else has to answer next.'],
     expired: [410, 'This approval has expired. The requester has to ask again.'],
     approved: already('approved'),
     denied: already('denied'),
@@ -39,25 +47,41 @@ function problemOf(refusal: AnswerRefusal, by?: string): Problem {
   return new Problem(...problems[refusal]);
 }
 
-type Waiting = z.infer<typeof schemas.Approval> & Slots['hold']['record'];
+type Waiting = z.infer<typeof schemas.Approval>;
+
+type Entries = RequestEntries<'request' | Ruling | 'hold' | Signoff | 'approval'>;
+
+const readEntries = (ledger: Ledger, requestId: string): Promise<Entries> =>
+  ledger.read({ requestId }, ['request', 'decision', 'hold', 'approval']);
 
 /** The approval as its approver sees it, or why this caller can't answer it. */
-async function readWaiting(ledger: Ledger, caller: Caller, requestId: string): Promise<Waiting | Problem> {
-  const entries = await ledger.read({ requestId }, ['request', 'decision', 'hold', 'approval']);
-  const refusal = whyNotAnswerable(entries, caller, ledger.now());
-  if (refusal || !entries.hold) return problemOf(refusal ?? 'not_waiting', entries.hold?.record.by);
-  const {
+function waitingFor(caller: Caller, requestId: string, entries: Entries, now: number): Waiting | Problem {
+  const [refusal, permit, seats] = [
+    whyNotAnswerable(entries, caller, now),
+    permitContentOf(entries),
+    openSeats(entries),
+  ];
+  if (refusal || !entries.hold || !permit)
+    return problemOf(refusal ?? 'not_waiting', openSeats({ ...entries, approval: undefined })[0]?.join(' or '));
+  const { text, caller: requester } = contentOf(entries.request);
+  const approvedBy = answersOf(entries).map(({ approver = requester }) => approver.subject);
+  const shown = {
     text,
-    caller: { subject, verified },
-  } = contentOf(entries.request);
-  const { args } = contentOf(entries.decision) as Permit;
-  return { requestId, ...entries.hold.record, ...allVisible({ text, requester: { subject, verified }, params: args }) };
+    requester: { subject: requester.subject, verified: requester.verified },
+    params: permit.args,
+    preview: isConfirmation(seats[0]) ? permit.preview : (permit.approverPreview ?? permit.preview),
+    ...(approvedBy.length + seats.length > 1 && { approvedBy, stillNeeded: seats.map((seat) => [...seat]) }),
+  };
+  const { action, digest, expiresAt } = entries.hold.record;
+  return { requestId, action, digest, expiresAt, ...allVisible(shown) };
 }
 
 /** What a caller can answer, after a position in their inboxes. Those hold their own requests and answered ones too. */
 async function* answerable(ledger: Ledger, caller: Caller, after: string): AsyncGenerator<[string, Waiting]> {
   const positions = await readInbox(ledger, caller, after, PAGE_SIZE + 1);
-  const read = await Promise.all(positions.map((position) => readWaiting(ledger, caller, requestIdOf(position))));
+  const read = await Promise.all(
+    positions.map(requestIdOf).map(async (id) => waitingFor(caller, id, await readEntries(ledger, id), ledger.now())),
+  );
   for (const [index, waiting] of read.entries()) {
     if (!(waiting instanceof Problem)) yield [positions[index] as string, waiting];
   }
@@ -124,28 +148,47 @@ function refuseChanges(echoed: Values, listed: Values): void {
   throw new Problem(400, `${detail} Nothing was recorded.`);
 }
 
+type AnswerServices = Omit<IntakeServices, 'intake'>;
+
 /** Stores a caller's answer and wakes the run, or throws the problem that tells them why not. */
 export async function answerApproval(
-  { ledger, executions, log }: Omit<IntakeServices, 'intake'>,
+  services: AnswerServices,
   caller: Caller,
   requestId: string,
-  { approve, digest, note, ...echoed }: z.infer<typeof schemas.ApprovalAnswer>,
+  answer: z.infer<typeof schemas.ApprovalAnswer>,
 ): Promise<void> {
-  const waiting = await readWaiting(ledger, caller, requestId);
+  const { ledger } = services;
+  const { approve, digest, note, ...echoed } = answer;
+  const entries = await readEntries(ledger, requestId);
+  const waiting = waitingFor(caller, requestId, entries, ledger.now());
   if (waiting instanceof Problem) throw waiting;
   if ((digest ?? waiting.digest) !== waiting.digest)
     throw new Problem(409, 'The digest is of something else. List the approvals again.');
-  refuseChanges(echoed, schemas.Approval.parse(waiting));
+  // Other people's answers may have moved these on since they were listed.
+  const { approvedBy: _approvedBy, stillNeeded: _stillNeeded, ...fixed } = echoed;
+  refuseChanges(fixed, schemas.Approval.parse(waiting));
 
-  const stored = { record: answerRecord(waiting, caller, approve), content: note ? { note } : null };
+  const { slot, record } = placeAnswer(entries, caller, approve);
   const listed = firstVisit(requestId, ledger.now(), 'answered');
-  const { won, entry } = await ledger.append({ requestId }, 'approval', stored, listed);
-  if (!won) throw problemOf(howAnswered(entry));
+  const { won, entry } = await ledger.append({ requestId }, slot, { record, content: note ? { note } : null }, listed);
+  if (won) return tryToWake(services, requestId, { ...entries, [slot]: entry });
+  if (slot === 'approval') throw problemOf(howAnswered(entry));
+  // Someone else took this seat, and the next may be open to the same caller.
+  return answerApproval(services, caller, requestId, answer);
+}
 
-  try {
-    const token = await taskTokenOf(ledger, requestId);
-    if (token) await executions.resume(token, approve);
-  } catch (error) {
-    log.warn('the answer is stored, and the sweeper will wake the run', { requestId, error: error as Error });
-  }
+/** Ends a wait at the wish of its requester, whom the caller has checked. A repeat does no harm. */
+export async function withdraw(services: AnswerServices, requestId: string, entries: Entries): Promise<void> {
+  const { ledger } = services;
+  if (!entries.hold) throw new Problem(409, "This request is not waiting for an approval, so it can't be withdrawn.");
+  const indexed = firstVisit(requestId, ledger.now(), 'answered');
+  const approval = await ledger.void({ requestId }, 'approval', 'withdrawn', { indexed });
+  if (approval.void !== 'withdrawn') throw problemOf(howAnswered(approval));
+  await tryToWake(services, requestId, { ...entries, approval });
+}
+
+function tryToWake(services: AnswerServices, requestId: string, entries: Entries): Promise<void> {
+  return wake(services, requestId, entries).catch((error: Error) =>
+    services.log.warn('the answer is stored, and the sweeper will wake the run', { requestId, error }),
+  );
 }

@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { currentOutcome, STATUS_SLOTS } from '../../core/lifecycle.ts';
+import { hasAnswered } from '../../core/approvals.ts';
+import type { RequestEntries, Ruling, Signoff } from '../../core/entries.ts';
 import { type CatalogLocales, matchLocale, matchZone, type Preference } from '../../core/locales.ts';
 import { isFinal, type Outcome } from '../../core/outcome.ts';
 import { invalidFields, questionFor } from '../../core/questions.ts';
 import { isRequester, MAX_TEXT_LENGTH, type Request, refusalOfText } from '../../core/request.ts';
+import { currentOutcome, STATUS_SLOTS } from '../../core/status.ts';
 import { isBlank } from '../../core/values.ts';
+import { followUpTo } from '../follow-up.ts';
 import type { Submission } from '../intake.ts';
 import { accept } from '../intake.ts';
 import { secondsUntilNextMinute } from '../rate.ts';
+import { withdraw } from './approvals.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
 import { type Call, parseInput, type Route } from './route.ts';
 import * as schemas from './schemas.ts';
@@ -30,21 +34,29 @@ const SUBMITTED = {
   429: 'Too many requests from this caller. Retry-After gives the seconds to wait.',
 };
 
+type Standing = {
+  request: Request;
+  outcome: Outcome;
+  entries: RequestEntries<(typeof STATUS_SLOTS)[number] | Ruling | Signoff>;
+};
+
 /** Another caller's request is answered exactly as one that doesn't exist. */
-async function readOwn({ services, caller }: Call, requestId: string): Promise<{ request: Request; outcome: Outcome }> {
+async function readOwn({ services, caller }: Call, requestId: string, { orAnswered = false } = {}): Promise<Standing> {
   const entries = await services.ledger.read({ requestId }, STATUS_SLOTS);
   const [request, outcome] = [entries.request?.content, currentOutcome(requestId, entries)];
-  if (outcome && isRequester(caller, request)) return { request, outcome };
+  const mayRead = isRequester(caller, request) || (orAnswered && hasAnswered(entries, caller));
+  if (request && outcome && mayRead) return { request, outcome, entries };
   throw new Problem(404, 'You have no request with this id, or its content has expired.');
 }
 
 async function awaitOutcome(call: Call, requestId: string, known?: Outcome): Promise<Outcome> {
   const seconds = Number(/(?:^|[\s,])wait\s*=\s*"?(\d+)/i.exec(call.headers.prefer ?? '')?.[1] ?? 0);
   const deadline = Date.now() + Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
-  let outcome = known ?? (await readOwn(call, requestId)).outcome;
+  const read = async (): Promise<Outcome> => (await readOwn(call, requestId, { orAnswered: true })).outcome;
+  let outcome = known ?? (await read());
   for (let pauseMs = 100; outcome.status === 'pending' && Date.now() < deadline; pauseMs *= 1.5) {
     await sleep(Math.min(pauseMs, 500, deadline - Date.now()));
-    outcome = (await readOwn(call, requestId)).outcome;
+    outcome = await read();
   }
   return outcome;
 }
@@ -101,7 +113,7 @@ export const postRequest: Route<z.infer<typeof schemas.NewRequest>> = {
 
 export const getRequest: Route = {
   operationId: 'getOutcome',
-  summary: 'Read the outcome of one of your requests.',
+  summary: 'Read the outcome of a request that you made, or answered.',
   parameters: [PREFER],
   reply: schemas.Outcome,
   statuses: { 200: 'The outcome, final or not.', 404: 'You have no such request.' },
@@ -121,8 +133,8 @@ export const postInput: Route<z.infer<typeof schemas.Input>> = {
     422: 'A value was not asked for, or is invalid. The request can still take input.',
   },
   async handle(call) {
-    const { request, outcome } = await readOwn(call, call.id);
-    const { status, action, fields, params: kept = {} } = outcome;
+    const { request, outcome, entries } = await readOwn(call, call.id);
+    const { status, action, fields } = outcome;
     if (!action || !fields) throw new Problem(409, `This request is ${status}, so it takes no input.`);
 
     // Checked here as well as in Validate, so that a typing error does not use up the one follow-up.
@@ -137,14 +149,19 @@ export const postInput: Route<z.infer<typeof schemas.Input>> = {
       throw new Problem(422, questionFor(invalid, action, request), {}, errors);
     }
 
-    // The key is the parent's id, so there can be only one follow-up. The channel stays, for the policy's sake.
-    const { text, facts, ticketId, channel } = request;
-    const followUp = { of: call.id, action, kept, supplied };
     const conflict = new Problem(409, 'This request has already had its input. Send a new request.');
-    return submit(
-      call,
-      { key: call.id, text, facts, ticketId, channel, caller: call.caller, followUp, preferences: [request] },
-      conflict,
-    );
+    return submit(call, followUpTo(call.id, entries, call.caller, supplied), conflict);
+  },
+};
+
+export const postWithdrawal: Route = {
+  operationId: 'withdrawRequest',
+  summary: 'Withdraw one of your requests that still waits for an approval.',
+  parameters: [PREFER],
+  reply: schemas.Outcome,
+  statuses: { 200: 'It is withdrawn, and will not run.', 404: 'You have no such request.', 409: 'It is not waiting.' },
+  async handle(call) {
+    await withdraw(call.services, call.id, (await readOwn(call, call.id)).entries);
+    return jsonReply(200, await awaitOutcome(call, call.id));
   },
 };

@@ -11,6 +11,7 @@ export const ROUTE_KEYS = [
   'POST /requests',
   'GET /requests/{id}',
   'POST /requests/{id}/input',
+  'POST /requests/{id}/withdraw',
   'GET /approvals',
   'POST /approvals/{id}',
   'GET /actions',

@@ -45,6 +45,11 @@ const field = z.object({
   latest: z.string().optional(),
   timeZone: z.string().optional().describe('The zone of a date and time with no offset.'),
   region: z.string().optional().describe('The country of a phone number with no +.'),
+  options: z
+    .array(z.object({ value: z.string(), label: z.string() }))
+    .optional()
+    .describe('For a pick. Answer with a `value`, or a list of them where the schema is an array.'),
+  more: z.int().optional().describe('How many options are not listed. An answer may name one of those.'),
 });
 
 export const Outcome = z.object({
@@ -56,6 +61,9 @@ export const Outcome = z.object({
   result: z.unknown().optional(),
   missing: z.array(z.string()).optional(),
   fields: z.array(field).optional(),
+  preview: z.string().optional().describe('What will happen, while it waits for a yes.'),
+  code: z.string().optional().describe("The action's own code for why it declined."),
+  roomAt: z.string().optional().describe('When the limit that was reached has room again.'),
   message: z.string(),
   catalog: z.object({ name: z.string(), version: z.string() }),
   ticketId: z.string().optional(),
@@ -72,6 +80,12 @@ export const Approval = z.object({
   }),
   action: z.string(),
   params: values.describe('What the handler will get. A character that cannot be seen is spelt out, as in `\\u202e`.'),
+  preview: z.string().optional().describe('What will happen, from what the lookup found.'),
+  approvedBy: z.array(z.string()).optional().describe('Who has said yes so far.'),
+  stillNeeded: z
+    .array(z.array(z.string()))
+    .optional()
+    .describe('Where more than one yes is needed: for each, yours first, the roles that may give it.'),
   digest: z.string(),
   expiresAt: z.string(),
 });

@@ -2,10 +2,10 @@
 import { basename } from 'node:path';
 import type { StateMachineDefinition } from 'aws-local-stepfunctions';
 import type { SampleCaller } from '../../catalog/catalog.ts';
-import { currentOutcome, STATUS_SLOTS } from '../../core/lifecycle.ts';
 import type { Manifest } from '../../core/manifest.ts';
 import type { Outcome } from '../../core/outcome.ts';
 import type { Circumstances } from '../../core/release.ts';
+import { currentOutcome, STATUS_SLOTS } from '../../core/status.ts';
 import type { LocalStack } from '../stack.ts';
 
 const RECENT_REQUESTS = 8;

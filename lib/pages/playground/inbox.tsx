@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Manifest } from '../../core/manifest.ts';
+import { type Manifest, needsOf } from '../../core/manifest.ts';
 import type { TokenClaims } from '../../local/tokens.ts';
 import { usePolled, useTask } from '../shared/hooks.ts';
 import { Clipped, Failure, ValueList } from '../shared/parts.tsx';
@@ -33,7 +33,9 @@ interface Props {
 }
 
 export function Inbox({ manifest, caller, turn, onAnswered }: Props): VNode | null {
-  const needed = Object.values(manifest.actions).flatMap(({ approval }) => approval?.by ?? []);
+  const needed = Object.values(manifest.actions).flatMap(({ approval }) =>
+    (approval ? needsOf(approval) : []).flatMap(({ by }) => by),
+  );
   // Nobody may approve their own request, so a stand-in with every approving role saves switching callers.
   const standIn = { subject: 'playground-approver', roles: manifest.roles.filter((role) => needed.includes(role)) };
   const picked = { subject: caller.subject.trim(), roles: [caller.role] };

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ActionManifest, Manifest } from '../../core/manifest.ts';
+import { type ActionManifest, type Manifest, needsOf } from '../../core/manifest.ts';
 import type { Overview } from '../../local/playground/views.ts';
 import { Scrolling } from '../shared/parts.tsx';
 
@@ -84,7 +84,12 @@ function ActionRow({ id, action, manifest, isRevoked }: ActionRowProps): VNode {
         </td>
       ))}
       <td>{action.effect}</td>
-      <td>{action.approval?.by}</td>
+      <td>
+        {action.approval &&
+          needsOf(action.approval)
+            .map(({ by }) => by.join(' or '))
+            .join(', then ')}
+      </td>
       <td>
         <ul class="params">
           {action.params.map(({ name, origin }) => (

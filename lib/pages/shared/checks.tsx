@@ -14,7 +14,10 @@ const MEANINGS: Record<Check, string> = {
   schema: 'Each value fits its schema',
   paths: 'No path leaves its base',
   origins: 'Each value has its origin',
+  lookup: 'The lookup found what the action needs',
+  picks: 'Each pick is one of the caller’s options',
   policy: 'No policy rule forbids it',
+  limits: 'No limit is reached',
   mode: 'Shadow mode is off',
 };
 

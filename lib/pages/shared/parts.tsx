@@ -13,6 +13,7 @@ export const TONES: Record<Status, Tone> = {
   needs_input: 'waiting',
   no_action: 'plain',
   shadowed: 'plain',
+  declined: 'plain',
   rejected: 'bad',
   failed: 'bad',
   outcome_unknown: 'bad',

@@ -17,8 +17,11 @@ export interface Permission {
 
 /** The ledger's keys that the catalog's code is given. `ACTION` stands for an action's own id. */
 const LEDGER_KEYS = {
-  action: { read: ['request#*', 'decision#*', 'approval#*', 'delivered#*', '*#ACTION#*'], write: ['*#ACTION#*'] },
-  intake: { read: ['request#*', 'rate#*'], write: ['request#*', 'rate#*'] },
+  action: {
+    read: ['request#*', 'decision#*', 'input#*', 'check#*', 'signoff?#*', 'approval#*', 'delivered#*', '*#ACTION#*'],
+    write: ['*#ACTION#*'],
+  },
+  intake: { read: ['request#*', 'input#*', 'rate#*'], write: ['request#*', 'input#*', 'rate#*'] },
 } as const;
 
 /** What the steps need of things that are no part of the selector. */
@@ -45,7 +48,7 @@ function isNeededToRun({ action, resource }: Permission, { reach }: Selector, { 
 }
 
 function isOwnPartOfLedger({ action, condition }: Permission, selector: Selector, fn: Resource): boolean {
-  const [id] = [...selector.actions].find(([, it]) => it === fn) ?? [];
+  const [id] = selector.catalogCode.find(([, it]) => it === fn) ?? [];
   const { read, write } = LEDGER_KEYS[id ? 'action' : 'intake'];
   const given = /^dynamodb:(Batch)?GetItem$/.test(action) ? read : write;
   const allowed = given.map((pattern) => pattern.replace('ACTION', String(id)));

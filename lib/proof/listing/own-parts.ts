@@ -19,7 +19,7 @@ export function signedFunctions({ release, reach, actions }: Selector): Resource
 
 /** The functions that run the catalog's own code: actions, a webhook's halves, and any that has a binding. */
 export function catalogFunctions(selector: Selector): Resource[] {
-  const actions = [...selector.actions.values()];
+  const actions = selector.catalogCode.map(([, fn]) => fn);
   const isBound = (fn: Resource): boolean =>
     entries(at(fn.properties, 'Environment', 'Variables')).some(([name]) => /^(BINDING_|EVENTS_QUEUE$)/.test(name));
   return signedFunctions(selector).filter((fn) => actions.includes(fn) || isBound(fn));

@@ -16,7 +16,7 @@ const functionIn = (uri: unknown): string => String(uri).replace(/.*\/functions\
 export function onlyMachineRunsActions(selector: Selector): Objection[] {
   const { reach, machine, functions } = selector;
   const { ofType } = reach.inventory;
-  const actions = [...selector.actions.values()];
+  const actions = selector.catalogCode.map(([, fn]) => fn);
   const attached = [TYPES.permission, URL, TYPES.eventSource]
     .flatMap(ofType)
     .map((it) => [it, String(it.properties.FunctionName ?? it.properties.TargetFunctionArn)] as const);

@@ -1,12 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import { alwaysWaits } from '../../core/approvals.ts';
+import { own } from '../../core/manifest.ts';
 import { fail, type Objection, unknown } from '../findings.ts';
 import { callOf, type Edge, type State, waitsForToken } from '../graph.ts';
-import type { Selector } from '../selectors.ts';
-import { at } from '../template.ts';
+import type { Branch, Selector } from '../selectors.ts';
+import { at, list } from '../template.ts';
 
 const PLAIN_TYPES: readonly unknown[] = ['Task', 'Choice', 'Pass', 'Wait', 'Succeed', 'Fail'];
 
 const actionTasks = (selector: Selector): State[] => selector.tasksOf(...selector.actions.values());
+const lookupTasks = (selector: Selector): State[] => selector.tasksOf(...selector.lookups.values());
 
 /** Those of the states that can still be reached once the gates are shut. */
 function bypassing({ graph }: Selector, states: State[], isGate: (edge: Edge) => boolean): State[] {
@@ -36,8 +39,8 @@ export function oneDecodeOneAction(selector: Selector): Objection[] {
       .map((state) => fail(`${quote(state)} is a ${state.type} state, which can run any number of tasks.`)),
     ...following(decodes, decodes, 'a second decode'),
     ...following(actions, actions, 'a second action'),
-    // The action's result would be in the model's reach.
-    ...following(actions, decodes, 'a decode'),
+    // What they return would be in the model's reach.
+    ...following([...actions, ...lookupTasks(selector)], decodes, 'a decode'),
   ];
 }
 
@@ -50,7 +53,7 @@ export function validateFirst(selector: Selector): Objection[] {
       .filter((field) => state?.fields[field] !== undefined)
       .map((field) => fail(`${quote(state as State)} has ${field}, so the route may not be Validate's.`));
   return [
-    ...bypassing(selector, actionTasks(selector), isGate).map((state) =>
+    ...bypassing(selector, [...actionTasks(selector), ...lookupTasks(selector)], isGate).map((state) =>
       fail(`${quote(state)} can run without Validate having passed its answer straight to the Choice.`),
     ),
     ...validations
@@ -58,7 +61,45 @@ export function validateFirst(selector: Selector): Objection[] {
       .map((state) => fail(`${quote(state)} is not pinned to the release ${release.id}.`)),
     ...validations.flatMap((state) => reshaping(state, ['ResultPath', 'ResultSelector', 'OutputPath'])),
     ...reshaping(choice, ['InputPath']),
+    ...selector.branches.flatMap(({ check, gate }) => [
+      ...reshaping(check, ['ResultPath', 'ResultSelector', 'OutputPath']),
+      ...reshaping(gate, ['InputPath']),
+    ]),
+    ...selector.branches
+      .filter(({ id }) => own(selector.manifest.actions, id)?.lookup)
+      .flatMap((branch) => checkFirst(selector, branch)),
   ];
+}
+
+function checkFirst(selector: Selector, { id, lookup, check, gate, task }: Branch): Objection[] {
+  const [looking, checking] = [selector.functionOf(lookup), selector.functionOf(check)];
+  const isCheck = checking && selector.writes(checking, 'check') && !selector.writes(checking, 'outcome');
+  if (!looking || !selector.writes(looking, 'lookup', id) || !isCheck)
+    return [fail(`The branch of ${id} doesn't start with its lookup and Check.`)];
+  const isGate = ({ from, to, caught }: Edge): boolean => from === check && !caught && to === gate?.name;
+  return [
+    ...bypassing(selector, selector.tasksOf(selector.functionOf(task)), isGate).map((state) =>
+      fail(`${quote(state)} can run without Check having passed its answer straight to a Choice.`),
+    ),
+    ...(lookup?.fields.ResultPath === null ? [] : [fail(`The output of the lookup of ${id} is passed on.`)]),
+  ];
+}
+
+const isRoutedTo = (id: string): object[] =>
+  [{ IsPresent: true }, { StringEquals: id }].map((test) => ({ Variable: '$.route', ...test }));
+
+/** The rule with which a branch's own Choice skips a wait: the decision allowed the action, and asked for none. */
+const skipsWait = (id: string, Next: unknown): object => ({
+  And: [...isRoutedTo(id), { Variable: '$.waits', IsPresent: false }],
+  Next,
+});
+
+/** Whether a branch's own Choice does nothing but go on with its action, skip its wait, or end as Route's default does. */
+function isPlainGate({ choice }: Selector, { id, gate, task }: Branch): boolean {
+  const isPlain = (rule: unknown): boolean =>
+    isDeepStrictEqual(rule, skipsWait(id, task?.name)) ||
+    isDeepStrictEqual(rule, { And: isRoutedTo(id), Next: at(rule, 'Next') });
+  return gate?.fields.Default === choice?.fields.Default && list(gate?.fields.Choices).every(isPlain);
 }
 
 export function approvalFirst(selector: Selector): Objection[] {
@@ -66,9 +107,17 @@ export function approvalFirst(selector: Selector): Objection[] {
     const fn = selector.functionOf(state);
     return waitsForToken(state) && fn !== undefined && selector.writes(fn, 'hold');
   };
-  return [...selector.actions]
-    .filter(([id]) => selector.manifest.actions[id]?.approval)
-    .flatMap(([, fn]) => bypassing(selector, selector.tasksOf(fn), ({ from, caught }) => !caught && isWait(from)))
+  const unwaited = ({ id, gate, task }: Branch): State[] => {
+    const action = own(selector.manifest.actions, id);
+    if (!action?.approval) return [];
+    const toTask = list(gate?.fields.Choices).filter((rule) => at(rule, 'Next') === task?.name);
+    const maySkip = !alwaysWaits(action) && toTask.every((rule) => isDeepStrictEqual(rule, skipsWait(id, task?.name)));
+    const isGate = ({ from, to, caught }: Edge): boolean =>
+      !caught && (isWait(from) || (maySkip && from === gate && to === task?.name));
+    return bypassing(selector, selector.tasksOf(selector.actions.get(id)), isGate);
+  };
+  return selector.branches
+    .flatMap(unwaited)
     .map((state) => fail(`${quote(state)} can run without an answered wait for its approval.`));
 }
 
@@ -81,9 +130,9 @@ export function catalogBranches(selector: Selector): Objection[] {
   }
   for (const { rule, id, task } of branches) {
     const [Next, fn] = [at(rule, 'Next'), selector.functionOf(task)];
-    const And = [{ IsPresent: true }, { StringEquals: id }].map((test) => ({ Variable: '$.route', ...test }));
     const branch = `The branch to "${Next}"`;
-    if (!isDeepStrictEqual(rule, { And, Next })) objections.push(`${branch} is no plain test of $.route.`);
+    if (!isDeepStrictEqual(rule, { And: isRoutedTo(id), Next }))
+      objections.push(`${branch} is no plain test of $.route.`);
     else if (!Object.hasOwn(manifest.actions, id)) objections.push(`${branch} is for ${id}, which the catalog lacks.`);
     else if (!fn || !selector.writes(fn, 'result', id))
       objections.push(`${branch} doesn't lead to the function of ${id}.`);
@@ -92,10 +141,12 @@ export function catalogBranches(selector: Selector): Objection[] {
         objections.push(`${quote(state)} can run without its branch being taken.`);
     if (Next === choice?.fields.Default) objections.push(`${branch} is also the default.`);
   }
-  const known = [selector.decode, selector.validate, ...actions.values()];
+  const ofLookups = branches.flatMap(({ lookup, check }) => [selector.functionOf(lookup), selector.functionOf(check)]);
+  const known = [selector.decode, selector.validate, ...actions.values(), ...ofLookups];
+  const choices = [choice, ...branches.filter((branch) => isPlainGate(selector, branch)).map(({ gate }) => gate)];
   for (const state of graph.states) {
     const fn = selector.functionOf(state);
-    if (state.type === 'Choice' && state !== choice) objections.push(`${quote(state)} is a second Choice.`);
+    if (state.type === 'Choice' && !choices.includes(state)) objections.push(`${quote(state)} is a second Choice.`);
     if (fn && !known.includes(fn) && !selector.writes(fn, 'hold') && !selector.writes(fn, 'outcome'))
       objections.push(`${quote(state)} calls ${fn.id}, which is neither a step nor an action of the catalog.`);
   }

@@ -45,19 +45,23 @@ const callsModel = (selector: Selector, actor: Resource): Objection[] =>
   forbid(selector, actor, 'call a model', [anywhere(calls.CALL_MODEL)]);
 
 export function onlyDecodeCallsModel(selector: Selector): Objection[] {
-  const judgedElsewhere = [selector.decode, ...selector.actions.values()];
+  const judgedElsewhere = [selector.decode, ...selector.catalogCode.map(([, fn]) => fn)];
   const others = actorsOf(selector).filter((actor) => !judgedElsewhere.includes(actor));
   return holdEach(selector, others, (actor) => callsModel(selector, actor));
 }
 
-function noAction(selector: Selector, deed: string, questions: (id: string) => Question[]): Objection[] {
-  return [...selector.actions].flatMap(([id, fn]) =>
-    holdEach(selector, [fn], () => forbid(selector, fn, deed, questions(id))),
+function noAction(selector: Selector, deed: string, questions: (id: string, fn: Resource) => Question[]): Objection[] {
+  return selector.catalogCode.flatMap(([id, fn]) =>
+    holdEach(selector, [fn], () => forbid(selector, fn, deed, questions(id, fn))),
   );
 }
 
 export function actionCallsNoModel(selector: Selector): Objection[] {
-  return holdEach(selector, [...selector.actions.values()], (fn) => callsModel(selector, fn));
+  return holdEach(
+    selector,
+    selector.catalogCode.map(([, fn]) => fn),
+    (fn) => callsModel(selector, fn),
+  );
 }
 
 export function actionStartsNoRequest(selector: Selector): Objection[] {
@@ -81,13 +85,19 @@ export function actionSignsNothing(selector: Selector): Objection[] {
   return noAction(selector, 'sign a release', () => [on(selector.signingKey, calls.SIGN)]);
 }
 
+const ACTION_WRITES = ['claim', 'result', 'count'] as const;
+const LOOKUP_WRITES = ['lookup'] as const;
+
 export function actionForgesNothing(selector: Selector): Objection[] {
   const { ledger, machine, functions, reach } = selector;
   const outcomes = functions.map((fn) => reach.inventory.find(TYPES.queue, settingOf(fn, 'OUTCOMES_QUEUE')));
-  return noAction(selector, "forge another step's record", (id) => [
+  return noAction(selector, "forge another step's record", (id, fn) => [
     {
       ...on(ledger, calls.WRITE_ITEMS),
-      keys: { like: '*', except: [keyOf('claim', '*', id), keyOf('result', '*', id)] },
+      keys: {
+        like: '*',
+        except: (selector.lookups.get(id) === fn ? LOOKUP_WRITES : ACTION_WRITES).map((kind) => keyOf(kind, '*', id)),
+      },
     },
     on(ledger, calls.CHANGE_TABLE),
     on(machine, calls.ANSWER_TASK),

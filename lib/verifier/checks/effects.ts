@@ -1,6 +1,6 @@
-import { approvalDigest } from '../../core/approvals.ts';
+import { approvalDigest, isConfirmation, seatsOf } from '../../core/approvals.ts';
 import { permitOf } from '../../core/entries.ts';
-import { type Manifest, own, REQUESTER } from '../../core/manifest.ts';
+import { type Manifest, own } from '../../core/manifest.ts';
 import { fail, firstFailure, type Observation } from '../report.ts';
 import type { LedgerRow } from '../rows.ts';
 import { CLOCK_SKEW_MS } from './entries.ts';
@@ -18,12 +18,16 @@ export function checkEffect({ entries, strays }: LedgerRow, manifest: Manifest |
   if (approval?.record) {
     const { approver, digest } = approval.record;
     const expiresAt = Date.parse(decision?.at ?? '') + (rule?.expiresInSeconds ?? 0) * 1000;
-    const byRole = rule?.by !== REQUESTER;
+    const by = seatsOf(rule).at(-1) ?? [];
+    const byRole = !isConfirmation(by);
     const answer = firstFailure(
       [
         [!rule || !hold, 'it has an approval that nobody was asked for'],
         [digest !== approvalDigest(entries), 'its approval is of another request or decision'],
-        [byRole && !approver?.roles.includes(rule?.by ?? ''), `its approver lacks the role ${rule?.by}`],
+        [
+          byRole && !by.some((role) => approver?.roles.includes(role)),
+          `its approver lacks the role ${by.join(' or ')}`,
+        ],
         [byRole && approver?.subject === request?.content?.caller.subject, 'its requester approved it'],
         [Date.parse(approval.at) > expiresAt + CLOCK_SKEW_MS, 'it was approved after its time ran out'],
       ],

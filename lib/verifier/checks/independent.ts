@@ -67,6 +67,8 @@ function whyNotItsOrigin(param: ProposedParam, value: unknown, request: Request)
     case 'closed':
     case 'free':
       return undefined;
+    case 'picked':
+      return 'was picked with no lookup';
     case 'quoted':
       return unlessWritten([value].flat(), param.prefix);
     case 'path':

@@ -1,0 +1,71 @@
+import type { ActionManifest, ParamManifest } from '../core/manifest.ts';
+import type { Action } from './action.ts';
+import { type Expect, isText } from './mistakes.ts';
+import { convertSchema, whyNotPortable } from './zod-schema.ts';
+
+const NAME = /^[a-zA-Z][a-zA-Z0-9_]{0,63}$/;
+const MAX_MESSAGE_LENGTH = 1000;
+
+/** What an action's lookup is signed to find. A preview is made in the lookup's function, so it brings one too. */
+export function buildLookup(
+  action: Action,
+  params: readonly ParamManifest[],
+  expect: Expect,
+): ActionManifest['lookup'] {
+  const { lookup, preview, found = {} } = action;
+  const picked = params.filter((param) => param.origin === 'picked');
+  expect(lookup === undefined || typeof lookup === 'function', 'lookup', 'give the function that reads the records.');
+  expect(
+    preview === undefined || typeof preview === 'function',
+    'preview',
+    'give a function that says what will happen.',
+  );
+  expect(
+    lookup || picked.length === 0,
+    'lookup',
+    `${picked[0]?.name} is picked. Add a lookup that calls pick() with its options.`,
+  );
+  expect(lookup || Object.keys(found).length === 0, 'found', 'nothing finds these. Add a lookup that returns them.');
+  for (const { name, pairedWith } of picked.filter((param) => param.pairedWith !== undefined)) {
+    const isPaired = picked.some((other) => other.name === pairedWith && other.many && !other.pairedWith);
+    expect(isPaired, `params.${name}`, 'pairedWith must name another picked parameter that has many: true.');
+  }
+  if (!lookup && !preview) return undefined;
+
+  const findings = Object.entries(found).flatMap(([name, zod]) => {
+    const problem =
+      NAME.test(name) && !(name in Object.prototype)
+        ? whyNotPortable(zod)
+        : 'use up to 64 letters, digits and underscores, starting with a letter.';
+    if (!expect(!problem, `found.${name}`, problem ?? '')) return [];
+    const { schema, required, ...others } = convertSchema(zod);
+    expect(
+      Object.keys(others).length === 0,
+      `found.${name}`,
+      'it can have neither null nor a default. Use .optional().',
+    );
+    return [[name, { schema, required }]];
+  });
+  return { found: Object.fromEntries(findings) };
+}
+
+export function buildDeclines(
+  { declines }: Action,
+  locales: readonly string[],
+  expect: Expect,
+): ActionManifest['declines'] {
+  for (const [code, message] of Object.entries(declines ?? {})) {
+    expect(
+      NAME.test(code),
+      `declines.${code}`,
+      'use up to 64 letters, digits and underscores, starting with a letter.',
+    );
+    const texts = typeof message === 'string' ? [message] : locales.map((locale) => message?.[locale]);
+    expect(
+      texts.every((text) => isText(text) && text.length <= MAX_MESSAGE_LENGTH),
+      `declines.${code}`,
+      `give a message of up to ${MAX_MESSAGE_LENGTH} characters, or one for each locale, as in { '${locales[0]}': '...' }.`,
+    );
+  }
+  return Object.keys(declines ?? {}).length > 0 ? declines : undefined;
+}

@@ -1,0 +1,135 @@
+import { approvalNeeded, MAX_APPROVERS } from '../core/approvals.ts';
+import {
+  type ActionManifest,
+  type ApprovalNeed,
+  type ApprovalRule,
+  type Limit,
+  needsOf,
+  own,
+  REQUESTER,
+} from '../core/manifest.ts';
+import { secondsOf } from '../core/values/times.ts';
+import type { Action, Approval, LimitOptions } from './action.ts';
+import { type Expect, expectKnownFields, isIntegerBetween, isText, isTextList } from './mistakes.ts';
+
+const DAY_SECONDS = 86_400;
+const MAX_WAIT_SECONDS = 14 * DAY_SECONDS;
+const MAX_LIMITS = 8;
+const MAX_WINDOW_SECONDS = 366 * DAY_SECONDS;
+
+/** Turns an action's `approval` into data. One approver with no condition keeps the short form. */
+export function buildApproval(
+  { approval }: Action,
+  roles: readonly string[],
+  expect: Expect,
+): ApprovalRule | undefined {
+  if (approval === undefined) return undefined;
+  const declared: readonly Approval[] = [approval].flat();
+  const isWritten =
+    declared.length > 0 && declared.every((one) => isText(one?.by) || (isTextList(one?.by) && one.by.length > 0));
+  if (!expect(isWritten, 'approval', `write { by: 'ROLE' } or { by: '${REQUESTER}' }, or a list of those.`))
+    return undefined;
+
+  const needs = declared.map((one, index) => buildNeed(one, index, roles, expect));
+  const expiresInSeconds = Math.max(0, ...declared.flatMap((one) => one.expiresInSeconds ?? [])) || DAY_SECONDS;
+  const rule = { needs, expiresInSeconds };
+  const people = needsOf(approvalNeeded(rule, () => true) ?? rule).reduce((sum, { count }) => sum + count, 0);
+  expect(
+    people <= MAX_APPROVERS,
+    'approval',
+    `it can take ${people} people, and a request holds ${MAX_APPROVERS} answers. Lower a count.`,
+  );
+  const [{ by, count, when }] = needs as [ApprovalNeed];
+  const isPlain = needs.length === 1 && by.length === 1 && count === 1 && when === undefined;
+  return isPlain ? { by: by[0] as string, expiresInSeconds } : rule;
+}
+
+function buildNeed(declared: Approval, index: number, roles: readonly string[], expect: Expect): ApprovalNeed {
+  const { count = 1, when, expiresInSeconds = 1 } = declared;
+  const by = [...new Set([declared.by].flat())].sort();
+  const approvers = [...roles, REQUESTER];
+  expectKnownFields(declared, ['by', 'count', 'when', 'expiresInSeconds'], expect);
+  expect(
+    by.every((role) => approvers.includes(role)),
+    'approval.by',
+    `use one of ${approvers.join(', ')}.`,
+  );
+  expect(isIntegerBetween(count, 1, MAX_APPROVERS), 'approval.count', `use a whole number from 1 to ${MAX_APPROVERS}.`);
+  expect(
+    !by.includes(REQUESTER) || (index === 0 && by.length === 1 && count === 1),
+    'approval.by',
+    `the requester confirms once, and first. Start the list with { by: '${REQUESTER}' }.`,
+  );
+  expect(
+    when === undefined || isText(when),
+    'approval.when',
+    "give a Cedar condition as text, such as 'context.params.amount > 5000'.",
+  );
+  expect(
+    isIntegerBetween(expiresInSeconds, 1, MAX_WAIT_SECONDS),
+    'approval.expiresInSeconds',
+    `use a whole number from 1 to ${MAX_WAIT_SECONDS} (14 days).`,
+  );
+  return { by, count, when: isText(when) ? when.replace(/\r\n?/g, '\n').trim() : undefined };
+}
+
+/** Turns an action's `limits` into data. */
+export function buildLimits(
+  { limits }: Action,
+  built: Pick<ActionManifest, 'params' | 'lookup'>,
+  expect: Expect,
+): Limit[] | undefined {
+  if (limits === undefined) return undefined;
+  const isList =
+    Array.isArray(limits) && limits.length <= MAX_LIMITS && limits.every((one) => typeof one === 'object' && one);
+  if (!expect(isList, 'limits', `list up to ${MAX_LIMITS}, such as { max: 3, per: 'caller', within: 'P30D' }.`))
+    return undefined;
+  const all = limits.map((limit, index) =>
+    buildLimit(limit, built, (holds, field, message) => expect(holds, `limits.${index}.${field}`, message)),
+  );
+  return all.length > 0 ? all : undefined;
+}
+
+function buildLimit(declared: LimitOptions, built: Pick<ActionManifest, 'params' | 'lookup'>, expect: Expect): Limit {
+  const { max, sum, per, within } = declared;
+  expectKnownFields(declared, ['max', 'sum', 'per', 'within'], expect);
+  const unit = sum === undefined ? 'runs' : `${sum}, with money in minor units`;
+  expect(isIntegerBetween(max, 1, 1e15), 'max', `use a whole number from 1 to 10^15. It counts ${unit}.`);
+  const withinSeconds = secondsOf(String(within));
+  expect(
+    isIntegerBetween(withinSeconds, 1, MAX_WINDOW_SECONDS),
+    'within',
+    "use an ISO 8601 duration of up to 366 days, such as 'PT1H' or 'P30D'.",
+  );
+  const unsummable = sum !== undefined && whyNotSummable(sum, built);
+  expect(!unsummable, 'sum', unsummable || '');
+
+  const common = { max, sum, withinSeconds };
+  if (per === 'caller' || per === 'everyone') return { ...common, per };
+  const param = built.params.find(({ name }) => name === per?.param);
+  const names = built.params.map(({ name }) => name).join(', ');
+  expect(param, 'per', `use 'caller', 'everyone', or { param: NAME } with one of ${names || 'its parameters'}.`);
+  const isOpen = param && param.origin !== 'caller' && (param.origin === 'free' || param.schema.type === 'array');
+  expect(
+    !isOpen,
+    'per',
+    'a list or free text can be varied at will, which would start a new count. Name a single id or choice.',
+  );
+  return { ...common, per: 'value', of: per?.param };
+}
+
+function whyNotSummable(
+  name: string,
+  { params, lookup }: Pick<ActionManifest, 'params' | 'lookup'>,
+): string | undefined {
+  const [param, found] = [params.find((each) => each.name === name), own(lookup?.found ?? {}, name)];
+  if (param && found) return `both a parameter and a finding are named ${name}. Rename one.`;
+  const number = param?.origin === 'caller' ? undefined : param;
+  const { schema, required } = number ?? found ?? {};
+  if (schema?.type !== 'integer' && number?.kind?.is !== 'money')
+    return `"${name}" is no whole number. Name a money() or an integer, among the parameters or in found.`;
+  if (!((schema?.minimum ?? schema?.exclusiveMinimum ?? -1) >= 0))
+    return `${name} may be negative, which would make room. Give it a minimum of 0 or more.`;
+  const isAlwaysThere = (required || number?.default !== undefined) && !number?.nullable;
+  return isAlwaysThere ? undefined : `${name} may be absent. Make it required, or give it a default.`;
+}

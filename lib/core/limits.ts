@@ -1,0 +1,100 @@
+import { digest } from './digest.ts';
+import { type Limit, unknownKind } from './manifest.ts';
+import type { Request, Values } from './request.ts';
+
+/** What one run would take of one limit. */
+export interface Share {
+  /** Names the count. It leaves out the version, the maximum and the window, so changing those resets nothing. */
+  readonly counter: string;
+  readonly amount: number;
+  readonly limit: Limit;
+}
+
+/** A share that was taken. A counter is a list of these, oldest first. One with no id can't be given back. */
+export type Taken = readonly [atMs: number, amount: number, id?: string];
+
+export interface LimitReached {
+  readonly per: Limit['per'];
+  /** ISO 8601. Absent if the run is over the limit all by itself. */
+  readonly roomAt?: string;
+}
+
+/** Past this many, a counter's oldest shares are added up, which keeps it within a tenth of a DynamoDB item. */
+const MAX_SINGLE_SHARES = 1000;
+const BUCKETS_A_WINDOW = 100;
+
+const NARROWEST_FIRST: readonly Limit['per'][] = ['caller', 'value', 'everyone'];
+
+function scopeOf(limit: Limit, { caller }: Request, args: Values): unknown {
+  switch (limit.per) {
+    case 'caller':
+      // No issuer, so that a person has one count on every channel.
+      return caller.subject;
+    case 'value':
+      // Quoting ignores case and spacing, so those must not start a new count.
+      return [
+        limit.of,
+        JSON.stringify(args[limit.of] ?? null)
+          .normalize('NFKC')
+          .toUpperCase()
+          .replace(/\s/g, ''),
+      ];
+    case 'everyone':
+      return null;
+    default:
+      return unknownKind(limit);
+  }
+}
+
+/** What a run would take, narrowest limit first. Nothing, if a limit is of an unknown kind or its number is unusable. */
+export function sharesOf(
+  action: string,
+  limits: readonly Limit[],
+  request: Request,
+  { args, found = {} }: { readonly args: Values; readonly found?: Values },
+): Share[] | undefined {
+  const shares = NARROWEST_FIRST.flatMap((per) => limits.filter((limit) => limit.per === per)).map((limit) => ({
+    counter: digest([action, limit.per, scopeOf(limit, request, args), limit.sum ?? null]).slice(0, 32),
+    amount: limit.sum === undefined ? 1 : ({ ...found, ...args }[limit.sum] as number),
+    limit,
+  }));
+  const isSound = shares.every(({ amount }) => Number.isSafeInteger(amount) && amount >= 0);
+  return isSound && shares.length === limits.length ? shares : undefined;
+}
+
+/** Says whether a share is more than its limit has room for, and when there will be enough. */
+export function limitReached({ amount, limit }: Share, taken: readonly Taken[], now: number): LimitReached | undefined {
+  const windowMs = limit.withinSeconds * 1000;
+  const counted = taken.filter(([at]) => at > now - windowMs);
+  let excess = counted.reduce((sum, [, each]) => sum + each, amount) - limit.max;
+  if (excess <= 0) return undefined;
+  for (const [at, each] of counted) {
+    excess -= each;
+    if (excess <= 0) return { per: limit.per, roomAt: new Date(at + windowMs).toISOString() };
+  }
+  return { per: limit.per };
+}
+
+/** Of the limits that are reached, the one that has room last. */
+export function strictestReached(
+  shares: readonly Share[],
+  counters: ReadonlyMap<string, readonly Taken[]>,
+  now: number,
+): LimitReached | undefined {
+  const reached = shares.flatMap((share) => limitReached(share, counters.get(share.counter) ?? [], now) ?? []);
+  return reached.sort((one, other) => (one.roomAt ?? 'never').localeCompare(other.roomAt ?? 'never')).at(-1);
+}
+
+/** A counter with one more share, and without those that have left its window. */
+export function withShare(taken: readonly Taken[], added: Taken, windowMs: number): Taken[] {
+  const [now] = added;
+  const kept = [...taken.filter(([at]) => at > now - windowMs), added].sort(([one], [other]) => one - other);
+  const bucketMs = windowMs / BUCKETS_A_WINDOW;
+  const buckets = new Map<number, number>();
+  for (const [at, amount] of kept.slice(0, -MAX_SINGLE_SHARES)) {
+    // Rounded up, so that a share may count for too long, and never too briefly.
+    const end = Math.ceil(at / bucketMs) * bucketMs;
+    buckets.set(end, (buckets.get(end) ?? 0) + amount);
+  }
+  return [...buckets, ...kept.slice(-MAX_SINGLE_SHARES)].sort(([one], [other]) => one - other);
+}

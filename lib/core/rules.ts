@@ -1,0 +1,44 @@
+import { approvalNeeded, isConfirmation, isConfirmedFirst } from './approvals.ts';
+import { sharesOf } from './limits.ts';
+import { type ActionManifest, type Manifest, needsOf, own } from './manifest.ts';
+import { type Decision, type Permit, refuse } from './outcome.ts';
+import { conditionsThatHold, refusalByPolicy } from './policy.ts';
+import { type Circumstances, isShadowed } from './release.ts';
+import type { Request } from './request.ts';
+
+/**
+ * Holds a permit to the catalog's policy, and works out the approvals and the shares of limits that it needs. Until a
+ * lookup has run, only the policy's rules that don't depend on it apply.
+ */
+export function applyRules(manifest: Manifest, request: Request, permit: Permit, { rules }: Circumstances): Decision {
+  const action = own(manifest.actions, permit.action) as ActionManifest;
+  const denial = refusalByPolicy(manifest, request, permit, rules);
+  if (denial || permit.lookup) return denial ?? permit;
+
+  const holds = conditionsThatHold(manifest, request, permit);
+  if (!holds) return refuse('policy', 'policy_denied', "an approval's condition could not be evaluated");
+  const approval = action.approval && approvalNeeded(action.approval, holds);
+  if (approval && isConfirmedFirst(approval) && !request.caller.verified) {
+    return refuse('role', 'not_permitted', 'it needs a verified requester to confirm it');
+  }
+  const shares = sharesOf(permit.action, action.limits ?? [], request, permit);
+  if (!shares) return refuse('limits', 'invalid_params', 'a limit could not be worked out');
+  return { ...permit, ...(approval && { approval }), ...(shares.length > 0 && { shares }) };
+}
+
+/** Refuses a permit whose limit has no room, or that may only be recorded. One that awaits its lookup goes on. */
+export function applyCircumstances(permit: Permit, circumstances: Circumstances): Decision {
+  if (permit.lookup) return permit;
+  const { action, params, insteadOf } = permit;
+  const { limitReached: limit } = circumstances;
+  const about = { action, params, ...(insteadOf && { insteadOf }) };
+  if (isShadowed(circumstances, action)) return { ...refuse('mode', 'shadow_mode'), ...about };
+  return limit ? { ...refuse('limits', 'limit_reached'), ...about, limit } : permit;
+}
+
+/** What an action's rules always need a verified requester for, if anything. */
+export function mustBeVerified({ approval, limits = [] }: ActionManifest): 'confirm it' | 'count it for' | undefined {
+  if (approval && needsOf(approval).some(({ by, when }) => isConfirmation(by) && when === undefined))
+    return 'confirm it';
+  return limits.some(({ per }) => per === 'caller') ? 'count it for' : undefined;
+}

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { permitContentOf, type RequestEntries } from '../core/entries.ts';
+import { type LimitReached, type Share, strictestReached, type Taken, withShare } from '../core/limits.ts';
+import { type Item, keyOf, TTL_ATTRIBUTE } from './layout.ts';
+import type { Ledger, RequestRef } from './ledger.ts';
+
+/** Each round has a winner, so this many runs can race for one counter before one has to be retried. */
+const MAX_ROUNDS = 40;
+
+/** A request, and what its run takes of its action's limits. */
+export interface Claimant extends RequestRef {
+  readonly shares?: readonly Share[];
+}
+
+const countersOf = ({ shares = [] }: Claimant): string[] => [...new Set(shares.map(({ counter }) => counter))];
+
+const takenIn = (item: Item | undefined): Taken[] => JSON.parse(item?.taken?.S ?? '[]');
+
+/** Enough of a request's id to know its share again. */
+const idOf = ({ requestId }: Claimant): string => requestId.slice(0, 16);
+
+/** Says which limit has no room for a run, and takes nothing. */
+export async function lookAtLimits(ledger: Ledger, claimant: Claimant): Promise<LimitReached | undefined> {
+  const { action, shares = [] } = claimant;
+  if (shares.length === 0) return undefined;
+  const items = await ledger.items(countersOf(claimant).map((counter) => keyOf('count', counter, action)));
+  const counters = new Map(items.map((item) => [item.pk?.S?.split('#').at(-1) ?? '', takenIn(item)]));
+  return strictestReached(shares, counters, ledger.now());
+}
+
+/** Takes a run's shares in turn, and stops at a limit that has no room. A repeat takes nothing more. */
+export async function takeShares(ledger: Ledger, claimant: Claimant): Promise<LimitReached | undefined> {
+  for (const counter of countersOf(claimant)) {
+    // Limits that differ only in their maximum and window have one counter.
+    const shares = (claimant.shares ?? []).filter((share) => share.counter === counter);
+    const windowMs = Math.max(...shares.map(({ limit }) => limit.withinSeconds)) * 1000;
+    let reached: LimitReached | undefined;
+    await change(ledger, keyOf('count', counter, claimant.action), windowMs, (taken) => {
+      const isTaken = taken.some(([, , id]) => id === idOf(claimant));
+      reached = isTaken ? undefined : strictestReached(shares, new Map([[counter, taken]]), ledger.now());
+      if (isTaken || reached) return undefined;
+      return withShare(taken, [ledger.now(), shares[0]?.amount ?? 0, idOf(claimant)], windowMs);
+    });
+    if (reached) return reached;
+  }
+  return undefined;
+}
+
+/** Only for a run that can't have had an effect, and never will. */
+export async function giveSharesBack(ledger: Ledger, claimant: Claimant): Promise<void> {
+  for (const counter of countersOf(claimant)) {
+    await change(ledger, keyOf('count', counter, claimant.action), 0, (taken) => {
+      const others = taken.filter(([, , id]) => id !== idOf(claimant));
+      return others.length < taken.length ? others : undefined;
+    });
+  }
+}
+
+/** Writes what `next` makes of a counter, if anything, unless it changed meanwhile: then it reads again. */
+async function change(
+  ledger: Ledger,
+  key: string,
+  keepForMs: number,
+  next: (taken: Taken[]) => Taken[] | undefined,
+): Promise<void> {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const [item] = await ledger.items([key]);
+    const taken = next(takenIn(item));
+    if (!taken) return;
+    const expiry = Math.max(Number(item?.[TTL_ATTRIBUTE]?.N ?? 0), Math.ceil((ledger.now() + keepForMs) / 1000));
+    const changed = {
+      pk: { S: key },
+      taken: { S: JSON.stringify(taken) },
+      revision: { S: randomUUID() },
+      [TTL_ATTRIBUTE]: { N: String(expiry) },
+    };
+    if (await ledger.put(changed, item ? { revision: item.revision?.S ?? '' } : 'refuse')) return;
+  }
+  throw new Error('Too many runs are racing for one limit.');
+}
+
+/** Longer than any function can still be running. */
+const STRAGGLERS_MS = 20 * 60_000;
+
+/**
+ * Gives back the shares of a request that ended with no effect. A function that timed out may yet take one and crash,
+ * so it says when to do this once more.
+ */
+export async function settleShares(
+  ledger: Ledger,
+  requestId: string,
+  entries: RequestEntries,
+): Promise<number | undefined> {
+  const [{ outcome, resolution }, permit] = [entries, permitContentOf(entries)];
+  const status = outcome?.record.status;
+  const mayHaveHappened =
+    status === 'completed' || (status === 'outcome_unknown' && resolution?.record.happened !== false);
+  if (!outcome || !permit?.shares || mayHaveHappened) return undefined;
+  const lastAt = Date.parse(outcome.at) + STRAGGLERS_MS;
+  const isLast = ledger.now() >= lastAt;
+  await giveSharesBack(ledger, { ...permit, requestId });
+  return isLast ? undefined : lastAt;
+}
