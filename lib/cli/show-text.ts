@@ -2,6 +2,7 @@ import { approvalInWords } from '../catalog/wording.ts';
 import type { Looked } from '../core/check.ts';
 import { type Filled, type RequestEntries, type Ruling, SLOTS, type Slot } from '../core/entries.ts';
 import type { LimitReached } from '../core/limits.ts';
+import type { Cut } from '../core/request.ts';
 import { currentOutcome } from '../core/status.ts';
 import { shorten } from './run-report.ts';
 import { paint, plain } from './terminal.ts';
@@ -37,7 +38,18 @@ function tellDecision({ record, content }: Filled<Ruling>): Lines {
 const tellAnswer = ({ record, content }: Pick<Filled<'approval'>, 'record' | 'content'>): Lines => [
   `${record.approved ? 'approved' : 'denied'} by ${record.approver?.subject ?? 'the requester'}`,
   content?.note,
+  content?.reply && `by the reply ${json(content.reply.text)}`,
 ];
+
+const CUTS: Record<Cut['what'], string> = {
+  quoted: 'marked as a quotation',
+  header: "a mail program's header",
+  thread: 'the earlier thread',
+  ours: 'words that we sent',
+};
+
+const tellCut = ({ what, fromLine, lines }: Cut): string =>
+  `cut ${lines} ${lines === 1 ? 'line' : 'lines'} from line ${fromLine}: ${CUTS[what]}`;
 
 const tellLimit = ({ per, roomAt }: LimitReached): string =>
   `a limit for ${per === 'everyone' ? per : `each ${per}`} ${roomAt ? `has room again at ${roomAt}` : 'is lower than this one run'}`;
@@ -51,11 +63,13 @@ const LOOKUP_ENDINGS: Record<Looked['ended'], string> = {
 
 /** What each entry says: a line, and any details under it. */
 const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
-  request({ record: { channel, roles, shadow, followsUp }, content }) {
+  request({ record: { channel, source = channel, roles, shadow, followsUp }, content }) {
     const { subject = 'someone', issuer, verified } = content?.caller ?? {};
     return [
-      `${subject}${verified === false ? ' (unverified)' : ''}, as ${roles.join(' and ') || 'no role'}, by ${channel}`,
+      `${subject}${verified === false ? ' (unverified)' : ''}, as ${roles.join(' and ') || 'no role'}, by ${source}`,
       content && json(content.text),
+      ...(content?.cuts ?? []).map(tellCut),
+      content?.continues && `starts with the words of ${content.continues}, whose question it ended`,
       issuer && `issuer ${issuer}`,
       content?.ticketId && `ticket ${content.ticketId}`,
       content && Object.keys(content.facts).length > 0 && `facts ${json(content.facts)}`,
@@ -70,7 +84,11 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
       content?.kind === 'answer' ? content.calls.map(({ name, input }) => `${shorten(name)} ${json(input)}`) : [];
     return [`${model} answered in ${latencyMs} ms`, ...calls];
   },
-  input: ({ content }) => [`picks were answered${content ? ` with ${json(content.supplied)}` : ''}`],
+  input: ({ content }) => [
+    content?.reply && `the reply ${json(content.reply.text)} was read by code`,
+    !content && 'a question was answered',
+    content && Object.keys(content.supplied).length > 0 && `picks were answered with ${json(content.supplied)}`,
+  ],
   decision: tellDecision,
   lookup: ({ record, content }) => [
     LOOKUP_ENDINGS[record.ended],

@@ -2,7 +2,7 @@ import type { Looked } from './check.ts';
 import type { LimitReached } from './limits.ts';
 import type { Decision, Outcome, Permit, Reason, Refusal, Status } from './outcome.ts';
 import type { Circumstances } from './release.ts';
-import type { Caller, PickAnswers, Proposal, Request } from './request.ts';
+import type { Caller, PickAnswers, Proposal, Reply, Request } from './request.ts';
 
 /** The parts of a decision that hold nothing personal. */
 export type Verdict = { readonly insteadOf?: Pick<Refusal, 'reason' | 'action' | 'rules'> } & (
@@ -48,6 +48,8 @@ export interface Slots {
     record: {
       catalog: Outcome['catalog'];
       channel: Request['channel'];
+      /** Absent from what release 1 stored. */
+      source?: string;
       roles: readonly string[];
       shadow: boolean;
       followsUp?: string;
@@ -72,7 +74,7 @@ export interface Slots {
   signoff1: Slots['approval'];
   signoff2: Slots['approval'];
   signoff3: Slots['approval'];
-  approval: { record: AnswerRecord; content: { note: string } | null };
+  approval: { record: AnswerRecord; content: { note?: string; reply?: Reply } | null };
   claim: { record: { release: string }; content: null };
   /** A handler that failed before any effect leaves no content. */
   result: { record: { succeeded: boolean; declined?: string }; content: { result?: unknown; message?: string } | null };

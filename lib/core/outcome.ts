@@ -99,7 +99,12 @@ export interface Outcome {
   /** Text for the requester, from a template. */
   readonly message: string;
   readonly catalog: { readonly name: string; readonly version: string };
+  /** Where it came from: `api`, `queue:ID` or `webhook:ID`. Requests that release 1 stored have none. */
+  readonly source?: string;
+  /** Names a ticket only together with `source`. */
   readonly ticketId?: string;
+  /** What the channel gave with the request, to find its thread again. */
+  readonly echo?: Values;
   /** The request that this one is a follow-up to. */
   readonly followsUp?: string;
   /** What an operator found after `outcome_unknown`. */

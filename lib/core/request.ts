@@ -47,6 +47,27 @@ export interface FollowUp {
 export interface PickAnswers {
   readonly kept: PickInput['chosen'];
   readonly supplied: Values;
+  readonly reply?: Reply;
+}
+
+/** A message that code read as an answer. It is kept so that the reading can be replayed. */
+export interface Reply {
+  readonly text: string;
+  readonly from: Pick<Caller, 'subject' | 'verified'>;
+  /** The question's token, if the message returned one. */
+  readonly inReplyTo?: string;
+}
+
+/** How many lines were left out, and why. It holds none of their words, which may be a lookup's. */
+export interface Cut {
+  /**
+   * `quoted`: marked as a quotation. `header`: a mail program's. `thread`: all below a header that marks nothing.
+   * `ours`: words that we sent in this conversation.
+   */
+  readonly what: 'quoted' | 'header' | 'thread' | 'ours';
+  /** Counted from 1. */
+  readonly fromLine: number;
+  readonly lines: number;
 }
 
 export interface Request {
@@ -58,6 +79,14 @@ export interface Request {
   /** ISO 8601. Periods such as "last month" count from here. */
   readonly receivedAt: string;
   readonly ticketId?: string;
+  /** What its channel needs to find the thread again. Each outcome gives it back. */
+  readonly echo?: Values;
+  /** The id of its conversation, where its channel holds those. */
+  readonly thread?: string;
+  /** The request whose open question this one ended, and whose words its text starts with. */
+  readonly continues?: string;
+  /** What intake left out of the text. */
+  readonly cuts?: readonly Cut[];
   /** The sender's, or else the catalog's. Without them it is English and UTC. */
   readonly locale?: string;
   readonly timeZone?: string;

@@ -16,7 +16,7 @@ type Known = RequestEntries<Ruling | Signoff | 'approval' | 'claim' | 'result'> 
 /** The outcome of a request that ended, or stands, for this reason. */
 export function buildOutcome(requestId: string, reason: Reason, entries: Known): Outcome {
   const { request, decision, result } = entries;
-  const { catalog, followsUp } = request.record;
+  const { catalog, source, followsUp } = request.record;
   const ruled = rulingOf(entries)?.content;
   const refusal = ruled?.allowed ? undefined : ruled;
   const preview = reason === 'approval_required' ? permitContentOf(entries)?.preview : undefined;
@@ -38,7 +38,9 @@ export function buildOutcome(requestId: string, reason: Reason, entries: Known):
     ...told,
     message: result?.content?.message ?? refusal?.message ?? builtInMessage(reason, told, entries),
     catalog: { name: catalog.name, version: decision?.record?.version ?? catalog.version },
+    source,
     ticketId: request.content?.ticketId,
+    echo: request.content?.echo,
     followsUp,
   };
 }

@@ -38,6 +38,10 @@ export type Submission = Omit<Request, 'receivedAt' | 'refusal' | keyof Localize
   /** When it was queued, in milliseconds. It counts against that minute, so a backlog is no burst. */
   readonly sentAt?: number;
   readonly answers?: PickAnswers;
+  /** Where its outcome belongs, if not where it came in. */
+  readonly source?: string;
+  /** Tells a repeat from another request under the same key. By default, its text and values do. */
+  readonly fingerprint?: string;
 };
 
 export interface Receipt {
@@ -59,12 +63,15 @@ export interface IntakeServices extends Basics {
 /** The one way in: store the request, then start the execution named after it. Repeating it is always safe. */
 export async function accept(
   { ledger, executions, intake }: IntakeServices,
-  { key, preferences, sentAt, answers, ...submission }: Submission,
+  { key, preferences, sentAt, answers, source: origin, ...submission }: Submission,
 ): Promise<Receipt> {
   const { catalog, source, shadow, requestsPerMinute } = intake;
-  const { text, caller, channel, facts, followUp } = submission;
+  const { text, caller, channel, facts, followUp, thread } = submission;
   const who = whoIs(source, caller);
-  const requestId = digest({ catalog: catalog.name, ...who, key, followsUp: followUp?.of }).slice(0, 32);
+  const parent = followUp?.of ?? submission.continues;
+  // A conversation's question can be answered on its channel or through the API, and only one answer may run.
+  const identity = thread && parent ? { thread, parent } : { ...who, key, followsUp: followUp?.of };
+  const requestId = digest({ catalog: catalog.name, ...identity }).slice(0, 32);
 
   const minute = requestsPerMinute ? new Minute(ledger, who, requestsPerMinute, sentAt) : undefined;
   const overLimit = minute && !(await minute.admit(requestId));
@@ -74,10 +81,10 @@ export async function accept(
   if (overLimit && senderRetries && !(await ledger.read({ requestId }, ['request'])).request) {
     return { requestId, as: 'limited' };
   }
-  if (followUp && !(await mayCopyFrom(ledger, followUp.of, requestId))) return { requestId, as: 'erased' };
+  if (parent && !(await mayCopyFrom(ledger, parent, requestId))) return { requestId, as: 'erased' };
 
   const unfit = Buffer.byteLength(JSON.stringify(facts)) > MAX_FACTS_BYTES ? 'too_large' : refusalOfText(text);
-  const fingerprint = digest({ text, supplied: followUp?.supplied, picks: answers?.supplied });
+  const { fingerprint = digest({ text, supplied: followUp?.supplied, picks: answers?.supplied }) } = submission;
   const request: Request = {
     ...submission,
     ...localize(intake.locales ?? {}, preferences),
@@ -89,6 +96,7 @@ export async function accept(
   const record = {
     catalog,
     channel,
+    source: origin ?? source,
     roles: caller.roles,
     shadow,
     followsUp: followUp?.of,

@@ -116,7 +116,7 @@ async function take(services: ReaderServices, { body, messageId }: SQSRecord): P
   if (!key || !subject) throw new Error('toRequest gave no key or no subject. Give both.');
   const caller = { issuer: intake.source, subject, roles: [role], claims: {}, verified: true };
   // What is fetched for a key can change between deliveries, so a conflict is only a repeat.
-  const receipt = await accept(services, { key, text, caller, channel: 'webhook', facts });
+  const receipt = await accept(services, { key, text, caller, channel: 'webhook', facts, echo: { key } });
   if (receipt.as === 'limited') throw new RetryLater(secondsUntilNextMinute(ledger.now()));
   log.info('took an event', { messageId, ...receipt });
 }

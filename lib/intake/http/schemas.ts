@@ -66,7 +66,9 @@ export const Outcome = z.object({
   roomAt: z.string().optional().describe('When the limit that was reached has room again.'),
   message: z.string(),
   catalog: z.object({ name: z.string(), version: z.string() }),
+  source: z.string().optional().describe('Where it came from: `api`, `queue:ID` or `webhook:ID`.'),
   ticketId: z.string().optional(),
+  echo: values.optional().describe('What its channel gave with it, to find the thread again.'),
   followsUp: z.string().optional(),
   resolution: z.enum(['happened', 'did_not_happen']).optional(),
 });

@@ -1,3 +1,4 @@
+import type { Cut } from '../../core/request.ts';
 import { headerAt, plainLine } from '../mail/headers.ts';
 import { type Line, linesOfHtml } from '../mail/html.ts';
 
@@ -12,15 +13,6 @@ export interface Cleaning {
    * @default false
    */
   readonly dropQuotedThread?: boolean;
-}
-
-/** How many lines were left out, and why. It holds none of their words, which may be a lookup's. */
-export interface Cut {
-  /** `quoted`: marked as a quotation. `header`: a mail program's. `thread`: all below a header that marks nothing. */
-  readonly what: 'quoted' | 'header' | 'thread';
-  /** Counted from 1. */
-  readonly fromLine: number;
-  readonly lines: number;
 }
 
 export interface Cleaned {
