@@ -2,7 +2,7 @@ import { serveApi } from '../lib/intake/http/api.ts';
 import { readIntake, settings } from '../lib/settings.ts';
 import { connectBasics, connectExecutions, connectReleases } from '../lib/store/services.ts';
 
-const { apiSource, release } = settings;
+const { apiSource, release, maxWaitingCalls } = settings;
 
 export const handler = serveApi.bind(null, {
   ...connectBasics(settings),
@@ -11,4 +11,5 @@ export const handler = serveApi.bind(null, {
   intake: readIntake(),
   apiSource,
   release,
+  maxWaitingCalls,
 });

@@ -7,7 +7,7 @@ import { closeAll, closeStranded } from '../lib/steps/close.ts';
 import { executionArn, ignoring } from '../lib/store/executions.ts';
 import { connectBasics, connectDelivery } from '../lib/store/services.ts';
 
-const { mode, verboseHistory, stateMachine: stateMachineArn } = settings;
+const { mode, shadow, verboseHistory, stateMachine: stateMachineArn } = settings;
 // Thousands of stops at once are throttled.
 const client = new SFNClient({ maxAttempts: 10, retryMode: 'adaptive' });
 
@@ -15,6 +15,7 @@ const services = {
   ...connectBasics(settings),
   ...connectDelivery(settings),
   mode,
+  shadow,
   verboseHistory,
   pause,
   async stop(name: string): Promise<void> {

@@ -4,13 +4,14 @@ import { decode } from '../lib/steps/decode.ts';
 import { connectBasics, connectReleases } from '../lib/store/services.ts';
 import { measure } from '../lib/store/telemetry.ts';
 
-const { mode, verboseHistory, modelId } = settings;
+const { mode, verboseHistory, modelId, modelFamily } = settings;
 const services = {
   ...connectBasics(settings),
   releases: connectReleases(settings),
   model: bedrockModel(),
   measure,
   modelId,
+  modelFamily,
   mode,
   verboseHistory,
 };

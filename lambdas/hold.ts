@@ -6,4 +6,5 @@ export const handler = hold.bind(null, {
   ...connectBasics(settings),
   executions: connectResume(),
   notify: connectNotices(settings.approvalsTopic),
+  maxApprovalsPerCaller: settings.maxApprovalsPerCaller,
 });

@@ -27,6 +27,9 @@ export interface Settings
   /** The deployed version, which may be newer than the one that decided a request. */
   readonly catalogVersion: string;
   readonly modelId: string;
+  readonly modelFamily: string;
+  readonly maxApprovalsPerCaller: number;
+  readonly maxWaitingCalls: number;
   readonly eventsQueue: string;
   readonly deadLetterQueue: string;
   readonly approvalsTopic: string;
@@ -55,6 +58,9 @@ export const VARIABLES: { readonly [Name in keyof Settings]: Variable<Settings[N
   verboseHistory: { name: 'VERBOSE_HISTORY', json: true },
   catalogVersion: { name: 'CATALOG_VERSION' },
   modelId: { name: 'MODEL_ID' },
+  modelFamily: { name: 'MODEL_FAMILY' },
+  maxApprovalsPerCaller: { name: 'MAX_APPROVALS_PER_CALLER', json: true },
+  maxWaitingCalls: { name: 'MAX_WAITING_CALLS', json: true },
   eventsQueue: { name: 'EVENTS_QUEUE' },
   deadLetterQueue: { name: 'DEAD_LETTER_QUEUE' },
   approvalsTopic: { name: 'APPROVALS_TOPIC' },

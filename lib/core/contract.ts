@@ -33,9 +33,14 @@ export function contractOf(action: ActionManifest): string {
     ...without(DESCRIBING.param, param),
     schema: 'schema' in param ? bareSchema(param.schema) : undefined,
   }));
+  const found = Object.entries(action.lookup?.found ?? {}).map(([name, value]) => [
+    name,
+    { ...value, schema: bareSchema(value.schema) },
+  ]);
   return digest({
     ...without(DESCRIBING.action, action),
     params,
+    lookup: action.lookup && { ...action.lookup, found: Object.fromEntries(found) },
     declines: action.declines && Object.keys(action.declines),
   });
 }

@@ -11,7 +11,7 @@ import {
 } from './manifest.ts';
 import { bindCaller, checkValues, checkWords, hasKnownOrigin, type ValueCheck } from './origins.ts';
 import { type Decision, type Permit, REASONS, type Refusal, refuse, statusOf } from './outcome.ts';
-import { type Circumstances, whyWithdrawn } from './release.ts';
+import { type Circumstances, RULES_VERSION, whyWithdrawn } from './release.ts';
 import type { FollowUp, Proposal, Request, Values } from './request.ts';
 import { CHANNELS, type ToolCall } from './request.ts';
 import { applyCircumstances, applyRules, mustBeVerified } from './rules.ts';
@@ -37,7 +37,9 @@ export function decide(
     if (!action) return refuse('action', 'unknown_action');
     return { ...judgeAction(action, choice, manifest, request, circumstances, check), action: choice.action };
   };
-  const choice = request.followUp ? choiceOfFollowUp(request.followUp, manifest) : choiceOfProposal(proposal);
+  const choice = request.followUp
+    ? choiceOfFollowUp(request.followUp, manifest)
+    : choiceOfProposal(proposal, circumstances.rules);
   let decision = 'allowed' in choice ? choice : judge(choice);
 
   // A follow-up can't change the action, and a request that needs input has not been refused.
@@ -95,10 +97,10 @@ const isObject = (value: unknown): value is Values =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Reads the one choice in a proposal. Anything else about it is a refusal. */
-export function choiceOfProposal(proposal: Proposal): Choice | Refusal {
+export function choiceOfProposal(proposal: Proposal, rules: number = RULES_VERSION): Choice | Refusal {
   switch (proposal.kind) {
     case 'answer':
-      return choiceOfAnswer(proposal.stopReason, proposal.calls);
+      return choiceOfAnswer(proposal.stopReason, proposal.calls, rules);
     case 'error':
       return refuse('proposal', 'model_error', proposal.error);
     case 'not_asked':
@@ -109,13 +111,13 @@ export function choiceOfProposal(proposal: Proposal): Choice | Refusal {
   }
 }
 
-function choiceOfAnswer(stopReason: string, calls: readonly ToolCall[]): Choice | Refusal {
+function choiceOfAnswer(stopReason: string, calls: readonly ToolCall[], rules: number): Choice | Refusal {
   const [call, ...others] = calls;
   // Models that can't be forced to call a tool answer in prose when none fits.
   if (stopReason === 'end_turn' && !call) return refuse('proposal', 'unclear', 'the model chose no tool');
-  // A call that was cut off may still look valid.
-  if (stopReason !== 'tool_use')
-    return refuse('proposal', 'malformed_proposal', 'the model did not finish a tool call');
+  // A call that was cut off may still look valid. Some models end their turn after a whole one, which rules 1 refused.
+  const isFinished = stopReason === 'tool_use' || (stopReason === 'end_turn' && rules > 1);
+  if (!isFinished) return refuse('proposal', 'malformed_proposal', 'the model did not finish a tool call');
   if (others.length > 0) return refuse('proposal', 'several_actions');
   if (!call || !isObject(call.input)) return refuse('proposal', 'malformed_proposal', 'the tool call has no input');
 

@@ -77,7 +77,10 @@ export interface Slots {
   approval: { record: AnswerRecord; content: { note?: string; reply?: Reply } | null };
   claim: { record: { release: string }; content: null };
   /** A handler that failed before any effect leaves no content. */
-  result: { record: { succeeded: boolean; declined?: string }; content: { result?: unknown; message?: string } | null };
+  result: {
+    record: { succeeded: boolean; declined?: string; partlyLost?: true };
+    content: { result?: unknown; message?: string } | null;
+  };
   outcome: { record: { status: Status; reason: Reason; action?: string }; content: Outcome };
   delivered: { record: { sent: boolean }; content: null };
   resolution: { record: { happened: boolean; by: string }; content: { note?: string } };

@@ -160,6 +160,20 @@ export const MESSAGES = {
     fr: 'Votre demande n’a pas été approuvée à temps.',
   },
 
+  // In place of a reason's, where it would mislead
+  reply_lost: {
+    en: "We have handled your request, but can't tell you what came of it. Please check before you repeat it.",
+    es: 'Hemos tramitado su solicitud, pero no podemos decirle el resultado. Compruébelo antes de repetirla.',
+    de: 'Wir haben Ihre Anfrage bearbeitet, können Ihnen das Ergebnis aber nicht nennen. Bitte prüfen Sie es, bevor Sie sie wiederholen.',
+    fr: 'Nous avons examiné votre demande, mais ne pouvons pas vous en donner le résultat. Merci de vérifier avant de la renouveler.',
+  },
+  too_many_waiting: {
+    en: 'Too many of your requests are waiting for approval. Please try again once one has been answered.',
+    es: 'Tiene demasiadas solicitudes pendientes de aprobación. Inténtelo de nuevo cuando se haya respondido a alguna.',
+    de: 'Zu viele Ihrer Anfragen warten auf Genehmigung. Bitte versuchen Sie es erneut, sobald eine beantwortet ist.',
+    fr: 'Trop de vos demandes sont en attente d’approbation. Merci de réessayer quand l’une aura reçu une réponse.',
+  },
+
   // In place of those on approval, where it is the requester who answers
   confirm: {
     en: 'Please confirm your request.',

@@ -5,6 +5,9 @@ import type { Reason } from './outcome.ts';
 
 export const MAX_TEXT_LENGTH = 32_000;
 
+/** One action's values, as JSON. Beside the longest text and facts, or the largest result, they still fit an entry. */
+export const MAX_VALUES_BYTES = 100_000;
+
 export type Values = Readonly<Record<string, unknown>>;
 
 export interface Caller {

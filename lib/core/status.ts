@@ -67,6 +67,7 @@ function builtInMessage(reason: Reason, { fields, preview, roomAt }: Partial<Out
     const format = new Intl.DateTimeFormat(locale, { timeZone, ...WITH_ZONE });
     return say(to, 'limit_reached_until', { when: format.format(minute) });
   }
+  if (entries.approval?.void === 'rate_limited') return say(to, 'too_many_waiting');
   const [seat] = openSeats({ ...entries, approval: undefined });
   const message = messageFor(reason, to, isConfirmation(seat));
   return preview ? `${preview}\n${message}` : message;

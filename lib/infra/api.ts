@@ -6,7 +6,7 @@ import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations
 import type { IUserPool, IUserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import { Grant } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { expectKnownRole, Mistakes } from '../catalog/mistakes.ts';
+import { expectKnownRole, isIntegerBetween, Mistakes } from '../catalog/mistakes.ts';
 import { SIGNOFFS } from '../core/entries.ts';
 import { STATUS_SLOTS } from '../core/status.ts';
 import type { ApiSource } from '../intake/http/callers.ts';
@@ -29,7 +29,7 @@ export class Api extends Construct {
     const { core } = machine;
     super(core.scope, 'Api');
     checkProps(props, core);
-    const { issuer, iamCallers, allowOrigins, requestsPerSecond = 100 } = props;
+    const { issuer, iamCallers, allowOrigins, requestsPerSecond = 100, maxWaitingCalls = 100 } = props;
 
     const fn = core.createFunction(this, 'Handler', 'api', {
       description: 'Serves the HTTP API',
@@ -41,6 +41,7 @@ export class Api extends Construct {
     core.ledger.grant(fn, { read: STATUS_SLOTS, put: [...SIGNOFFS, 'approval'], query: ['due'] });
     core.grantLoadRelease(fn);
     fn.set('release', machine.releaseId);
+    fn.set('maxWaitingCalls', maxWaitingCalls);
     fn.set('apiSource', sourceOf(props, core));
 
     const own = issuer || iamCallers ? undefined : createUserPool(this, core);
@@ -80,7 +81,10 @@ export class Api extends Construct {
   }
 }
 
-function checkProps({ issuer, iamCallers, requestsPerSecond: rate }: ApiProps, { manifest }: Core): void {
+function checkProps(
+  { issuer, iamCallers, requestsPerSecond: rate, maxWaitingCalls: waits }: ApiProps,
+  { manifest }: Core,
+): void {
   const mistakes = new Mistakes();
   const expect = mistakes.in(`ActionSelector for ${manifest.name}`);
   expect(!(issuer && iamCallers), 'api', 'a route has one authorizer. Give either issuer or iamCallers.');
@@ -94,6 +98,11 @@ function checkProps({ issuer, iamCallers, requestsPerSecond: rate }: ApiProps, {
     rate === undefined || (Number.isInteger(rate) && rate > 0),
     'api.requestsPerSecond',
     `${rate} is not a whole number above 0.`,
+  );
+  expect(
+    waits === undefined || isIntegerBetween(waits, 1, 1000),
+    'api.maxWaitingCalls',
+    `${waits} is not a whole number from 1 to 1000.`,
   );
   for (const role of (iamCallers ?? []).flatMap(({ roles }) => roles)) {
     expectKnownRole(role, manifest.roles, 'api.iamCallers', expect);

@@ -28,8 +28,9 @@ const DECODE: sfn.RetryProps[] = [
   retry([sfn.Errors.ALL], 3, 8),
 ];
 
-/** A wait that timed out or was denied must not start again. */
-const WAIT: sfn.RetryProps[] = [retry([sfn.Errors.TIMEOUT, ...named('ApprovalDenied')], 0, 1), ...REPEATABLE];
+/** A wait that ends with one of these is no fault, and must not start again. */
+const REFUSED = [sfn.Errors.TIMEOUT, ...named('ApprovalDenied', 'TooManyWaiting')];
+const WAIT: sfn.RetryProps[] = [retry(REFUSED, 0, 1), ...REPEATABLE];
 
 /** A wait starts again each time that the turn passes to other people. */
 const NEXT_APPROVER = retry(named('NextApprover'), SIGNOFFS.length, 1);
@@ -108,7 +109,7 @@ export function buildDefinition(
           resultPath: sfn.JsonPath.DISCARD,
         },
       );
-    wait?.addCatch(record, { errors: [sfn.Errors.TIMEOUT, 'ApprovalDenied'], ...keepError });
+    wait?.addCatch(record, { errors: REFUSED, ...keepError });
     wait?.addCatch(recordFailure, keepError).next(run);
     // A comparison with a missing field fails the run in a way that nothing can catch.
     const isRouted = [sfn.Condition.isPresent('$.route'), sfn.Condition.stringEquals('$.route', id)];

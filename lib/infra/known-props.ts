@@ -18,9 +18,10 @@ const KNOWN = {
     'catalog', 'environmentName', 'modelId', 'modelFamily', 'api', 'requestsPerMinute', 'shadow', 'verboseHistory',
     'sampleData', 'retainData', 'contentRetention', 'logRetention', 'releaseValidity', 'alarmTopic', 'dailyTokenAlarm',
     'actions', 'vpc', 'vpcSubnets', 'securityGroups', 'encryptionKey', 'permissionsBoundary', 'sendShadowed',
+    'maxApprovalsPerCaller',
   ]),
   action: keysOf<ActionOptions>()(['memorySize', 'timeout', 'environment', 'shadow']),
-  api: keysOf<ApiProps>()(['issuer', 'iamCallers', 'requestsPerSecond', 'allowOrigins']),
+  api: keysOf<ApiProps>()(['issuer', 'iamCallers', 'requestsPerSecond', 'maxWaitingCalls', 'allowOrigins']),
   issuer: keysOf<IssuerProps>()(['url', 'audience', 'scopes', 'rolesClaim', 'subjectClaim', 'claims']),
   iamCaller: keysOf<IamCaller>()(['principal', 'roles', 'perSession']),
   queue: keysOf<TicketQueueProps>()([

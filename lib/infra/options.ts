@@ -9,6 +9,7 @@ const DEFAULTS = {
   environmentName: 'default',
   modelId: DEFAULT_MODEL_ID,
   requestsPerMinute: 60,
+  maxApprovalsPerCaller: 100,
   shadow: false,
   verboseHistory: false,
   sampleData: false,
@@ -34,7 +35,7 @@ export type Options = ActionSelectorProps &
 export function resolveOptions(props: ActionSelectorProps, manifest: Manifest): Options {
   const given = Object.fromEntries(Object.entries(props).filter(([, value]) => value !== undefined));
   const options = { ...DEFAULTS, ...(given as unknown as ActionSelectorProps) };
-  const { environmentName, requestsPerMinute, modelFamily, actions = {} } = options;
+  const { environmentName, modelFamily, actions = {} } = options;
   const ids = Object.keys(manifest.actions);
 
   const mistakes = new Mistakes();
@@ -44,11 +45,9 @@ export function resolveOptions(props: ActionSelectorProps, manifest: Manifest): 
     'environmentName',
     `"${environmentName}" is not 1 to 32 letters, digits, _ and -.`,
   );
-  expect(
-    isIntegerBetween(requestsPerMinute, 1, 1000),
-    'requestsPerMinute',
-    `${requestsPerMinute} is not a whole number from 1 to 1000.`,
-  );
+  for (const name of ['requestsPerMinute', 'maxApprovalsPerCaller'] as const) {
+    expect(isIntegerBetween(options[name], 1, 1000), name, `${options[name]} is not a whole number from 1 to 1000.`);
+  }
   expect(
     modelFamily === undefined || Object.keys(familyOf(modelFamily)).length > 0,
     'modelFamily',

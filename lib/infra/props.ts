@@ -51,6 +51,11 @@ export interface ActionSelectorProps {
    */
   readonly requestsPerMinute?: number;
   /**
+   * How many of one caller's requests may wait for approval at once. At most 1,000.
+   * @default 100
+   */
+  readonly maxApprovalsPerCaller?: number;
+  /**
    * Decide and record, but run no action, ask for no approval and send no outcome.
    * @default false
    */
@@ -168,6 +173,12 @@ export interface ApiProps {
    * @default 100
    */
   readonly requestsPerSecond?: number;
+  /**
+   * How many calls at once may go on waiting for an outcome after two seconds. Each holds a Lambda function that the
+   * steps may need, so keep this to a tenth of the account's concurrency. At most 1,000.
+   * @default 100
+   */
+  readonly maxWaitingCalls?: number;
   /**
    * The web origins whose pages may call the API.
    * @default - none

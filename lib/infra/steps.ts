@@ -64,6 +64,7 @@ export function createSteps(core: Core, approvalsTopic: ITopic): Steps {
   core.grantLoadRelease(decode);
   ledger.grant(decode, { read: ['request'], put: ['proposal'] });
   grantModel(decode, core.options.modelId);
+  decode.set('modelFamily', core.options.modelFamily ?? core.options.modelId);
 
   const actions = Object.values(manifest.actions);
   const counts = actions.some(({ limits }) => limits) ? (['count'] as const) : [];
@@ -92,6 +93,7 @@ function createHold(core: Core, approvalsTopic: ITopic): SelectorFunction {
   const hold = core.createFunction(core.scope, 'Hold', 'hold', { description: 'Asks for an approval' });
   core.ledger.grant(hold, { read: ['request', 'decision', 'approval', 'delivered'], put: ['hold', 'waiting'] });
   core.grantResume(hold);
+  hold.set('maxApprovalsPerCaller', core.options.maxApprovalsPerCaller);
   hold.set('approvalsTopic', approvalsTopic.topicArn);
   hold.allow(['sns:Publish'], [approvalsTopic.topicArn]);
   return hold;

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { digest } from '../core/digest.ts';
 import type { Caller } from '../core/request.ts';
 import { keyOf } from '../store/layout.ts';
@@ -52,4 +53,25 @@ export class Minute {
   #add(key: string, id: string, limit: number): Promise<boolean> {
     return this.ledger.addToSet(key, id.slice(0, 16), limit, Math.ceil(this.ledger.now() / 1000) + KEEP_SECONDS);
   }
+}
+
+/** A call waits for this long without asking, so that only a slow outcome costs a write. */
+const TURN_MS = 2000;
+
+/**
+ * Tells one waiting call whether it may go on. Each holds a Lambda function, and together they could leave none for the
+ * steps that they wait for, so in each turn only `max` of them do.
+ */
+export function waitingTurns(ledger: Ledger, max: number | undefined): () => Promise<boolean> {
+  const id = randomUUID().slice(0, 8);
+  let askAt = ledger.now() + TURN_MS;
+  return async () => {
+    if (!max || ledger.now() < askAt) return true;
+    const turn = Math.floor(ledger.now() / TURN_MS);
+    askAt = (turn + 1) * TURN_MS;
+    // The request is accepted, so a failure here must not fail its call.
+    return ledger
+      .addToSet(keyOf('rate', `waits#${turn}`), id, max, Math.ceil(askAt / 1000) + KEEP_SECONDS)
+      .catch(() => false);
+  };
 }

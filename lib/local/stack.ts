@@ -91,7 +91,10 @@ export class LocalStack {
       const converse = await serveConverse(model);
       closers.push(() => converse.close());
 
-      const overrides = { AWS_ENDPOINT_URL_BEDROCK_RUNTIME: converse.url, ...(modelId && { MODEL_ID: modelId }) };
+      const overrides = {
+        AWS_ENDPOINT_URL_BEDROCK_RUNTIME: converse.url,
+        ...(modelId && { MODEL_ID: modelId, MODEL_FAMILY: modelId }),
+      };
       const functions = new LocalFunctions(template, overrides, onLog);
       const manifest = await runCustomResources(functions, published);
 

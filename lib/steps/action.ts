@@ -3,7 +3,7 @@ import { answersOf } from '../core/approvals.ts';
 import { contentOf, permitContentOf, permitOf, rulingOf, type Slots } from '../core/entries.ts';
 import { type Deployed, refusalBeforeEffect } from '../core/lifecycle.ts';
 import { readerOfRequest } from '../core/locales.ts';
-import { declineMessage } from '../core/messages.ts';
+import { declineMessage, say } from '../core/messages.ts';
 import type { Permit } from '../core/outcome.ts';
 import { boundValue } from '../core/release.ts';
 import type { Request } from '../core/request.ts';
@@ -67,10 +67,11 @@ async function claim(services: ActionServices, requestId: string): Promise<Claim
 }
 
 async function run(
-  { action, bindings, log }: ActionServices,
+  services: ActionServices,
   requestId: string,
   { request, permit: { args, found = {} }, approvedBy, isFirst }: Claimed,
 ): Promise<Slots['result']> {
+  const { action, bindings, log } = services;
   const { text, caller, ticketId } = request;
   const context: HandlerContext = {
     found,
@@ -94,15 +95,37 @@ async function run(
     if (hadNoEffect) return { record: { succeeded: false }, content: null };
     throw new StepError('ActionError', `The handler of ${action.id} failed. Its log has the cause.`);
   }
-  try {
-    const content = { result, message: String(action.reply(result, args, readerOfRequest(request))) };
-    const bytes = Buffer.byteLength(JSON.stringify(content));
-    if (bytes > MAX_RESULT_BYTES)
-      throw new Error(`The result has ${bytes} bytes, over ${MAX_RESULT_BYTES}. Return a link.`);
-    return { record: { succeeded: true }, content };
-  } catch (error) {
-    log.error('the result could not be kept', { requestId, action: action.id, error: error as Error });
-    // An effect has happened all the same, but a read with nothing to show has failed.
-    return { record: { succeeded: action.effect !== 'read' }, content: null };
-  }
+  return keep(services, requestId, { request, args }, result);
+}
+
+/** The entry for a handler that returned. Its reply and its result are each kept if they can be. */
+function keep(
+  { action, log }: ActionServices,
+  requestId: string,
+  { request, args }: { request: Request; args: Permit['args'] },
+  result: unknown,
+): Slots['result'] {
+  let content: Slots['result']['content'] = {};
+  let isWhole = true;
+  const add = (part: 'message' | 'result', make: () => unknown): void => {
+    try {
+      const json = JSON.stringify({ ...content, [part]: make() });
+      const bytes = Buffer.byteLength(json);
+      if (bytes > MAX_RESULT_BYTES)
+        throw new Error(`That makes ${bytes} bytes, over ${MAX_RESULT_BYTES}. Return a link.`);
+      content = JSON.parse(json);
+    } catch (error) {
+      log.error(`the ${part} could not be kept`, { requestId, action: action.id, error: error as Error });
+      isWhole = false;
+    }
+  };
+  add('message', () => String(action.reply(result, args, readerOfRequest(request))));
+  add('result', () => result);
+  if (isWhole) return { record: { succeeded: true }, content };
+  // A read with nothing to show has failed. A write has run all the same, and only its reply can say to what effect.
+  if (action.effect === 'read') return { record: { succeeded: false }, content: null };
+  return {
+    record: { succeeded: true, partlyLost: true },
+    content: { message: say(request, 'reply_lost'), ...content },
+  };
 }

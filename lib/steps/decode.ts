@@ -15,6 +15,8 @@ export interface DecodeServices extends StepServices, Pick<Delivering, 'measure'
   readonly releases: Releases;
   readonly model: Model;
   readonly modelId: string;
+  /** Shapes the request, where the id does not say which model it is. */
+  readonly modelFamily?: string;
 }
 
 /** Asks the model once, and stores what it proposed. */
@@ -57,7 +59,7 @@ async function ask(
   const { ledger, log, measure, modelId: model } = services;
   const startedAt = ledger.now();
   try {
-    const reply = await services.model(converseRequest(model, manifest, request));
+    const reply = await services.model(converseRequest(model, manifest, request, services.modelFamily));
     const [usage, latencyMs] = [usageOf(reply), ledger.now() - startedAt];
     const inputTokens = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
     const { outputTokens } = usage;

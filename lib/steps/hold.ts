@@ -2,11 +2,14 @@ import { holdFor, openSeats } from '../core/approvals.ts';
 import { contentOf } from '../core/entries.ts';
 import type { Executions } from '../store/executions.ts';
 import type { Basics, Notice } from '../store/services.ts';
-import { startWaiting, wake } from '../store/waiting.ts';
+import { startWaiting, takePlace, wake } from '../store/waiting.ts';
+import { StepError } from './step.ts';
 
 export interface HoldServices extends Basics {
   notify(notice: Notice): Promise<unknown>;
   readonly executions: Pick<Executions, 'resume'>;
+  /** Absent for no limit. */
+  readonly maxApprovalsPerCaller?: number;
 }
 
 /** Puts an allowed action in the inbox of those whose turn it is, and tells them. */
@@ -14,14 +17,17 @@ export async function hold(
   services: HoldServices,
   { requestId, token }: { requestId: string; token: string },
 ): Promise<void> {
-  const { ledger, log, notify } = services;
-  const entries = await ledger.read({ requestId }, ['request', 'decision', 'delivered']);
+  const { ledger, log, notify, maxApprovalsPerCaller: max } = services;
+  const entries = await ledger.read({ requestId }, ['request', 'decision', 'hold', 'delivered']);
   const [{ request, delivered }, record, [seat]] = [entries, holdFor(entries), openSeats(entries)];
   if (!request || !record || !seat || delivered) throw new Error('There is nothing to approve.');
 
   const { action, expiresAt } = record;
+  const { caller } = contentOf(request);
+  if (max && !entries.hold && !(await takePlace(ledger, { requestId, caller, expiresAt }, max)))
+    throw new StepError('TooManyWaiting', `The caller already has ${max} requests that wait for approval.`);
   // The token goes first, so that whoever sees the hold can also wake the run.
-  await startWaiting(ledger, { requestId, token, seat, requester: contentOf(request).caller.subject, expiresAt });
+  await startWaiting(ledger, { requestId, token, seat, requester: caller.subject, expiresAt });
   const { won } = await ledger.append({ requestId }, 'hold', { record, content: null });
 
   // A notice for each role, since subscriptions filter by it.

@@ -66,6 +66,7 @@ export async function finish(
   measure({ Outcomes: 1 }, { status });
   measure({ Reasons: 1 }, { reason });
   measure({ Latency: Date.parse(ended.outcome.at) - Date.parse(request.at) });
+  if (ended.result?.record.partlyLost) measure({ ResultsLost: 1 });
   if (limitReachedBy(ended)?.per === 'everyone') measure({ SharedLimitReached: 1 });
   if (entries.hold) await stopWaiting(ledger, requestId, permitOf(ended)?.approval);
   const lookAgainAt = await settleShares(ledger, requestId, ended);

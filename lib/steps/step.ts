@@ -36,6 +36,7 @@ const REASON_OF_ERROR = {
   NotClaimed: 'dependency_error',
   ActionError: 'action_error',
   ApprovalDenied: 'approval_denied',
+  TooManyWaiting: 'rate_limited',
   /** No fault: it has the wait start again, for the people whose turn it is now. */
   NextApprover: 'dependency_error',
   ActionChanged: 'registry_mismatch',

@@ -57,15 +57,15 @@ export async function giveSharesBack(ledger: Ledger, claimant: Claimant): Promis
 }
 
 /** Writes what `next` makes of a counter, if anything, unless it changed meanwhile: then it reads again. */
-async function change(
+export async function change(
   ledger: Ledger,
   key: string,
   keepForMs: number,
-  next: (taken: Taken[]) => Taken[] | undefined,
+  next: (taken: Taken[]) => Taken[] | undefined | Promise<Taken[] | undefined>,
 ): Promise<void> {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const [item] = await ledger.items([key]);
-    const taken = next(takenIn(item));
+    const taken = await next(takenIn(item));
     if (!taken) return;
     const expiry = Math.max(Number(item?.[TTL_ATTRIBUTE]?.N ?? 0), Math.ceil((ledger.now() + keepForMs) / 1000));
     const changed = {

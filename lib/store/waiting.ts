@@ -1,14 +1,54 @@
 import { openSeats, seatsOf } from '../core/approvals.ts';
-import { sha256 } from '../core/digest.ts';
+import { digest, sha256 } from '../core/digest.ts';
 import type { RequestEntries, Ruling, Signoff } from '../core/entries.ts';
 import { type ApprovalRule, REQUESTER } from '../core/manifest.ts';
 import type { Caller } from '../core/request.ts';
+import { change } from './counters.ts';
 import type { Executions } from './executions.ts';
-import { keyOf, TTL_ATTRIBUTE } from './layout.ts';
+import { keyOf, requestIdOf, TTL_ATTRIBUTE } from './layout.ts';
 import type { Ledger } from './ledger.ts';
 
 const inboxOf = (by: string, subject: string): string =>
   by === REQUESTER ? `subject#${sha256(subject)}` : `role#${by}`;
+
+const KEYS_A_READ = 100;
+
+/**
+ * Counts a request among those that its caller has waiting. False if there are too many. Places are freed only when
+ * they run out, so the end of a wait has nothing to give back.
+ */
+export async function takePlace(
+  ledger: Ledger,
+  { requestId, caller, expiresAt }: { requestId: string; caller: Caller; expiresAt: string },
+  max: number,
+): Promise<boolean> {
+  const [key, until] = [keyOf('waiting', `caller#${digest([caller.issuer, caller.subject])}`), Date.parse(expiresAt)];
+  let hasPlace = false;
+  await change(ledger, key, until - ledger.now(), async (places) => {
+    const unexpired = places.filter(([end]) => end > ledger.now());
+    hasPlace = unexpired.some(([, , id]) => id === requestId);
+    if (hasPlace) return undefined;
+    const ended =
+      unexpired.length < max
+        ? []
+        : await endedAmong(
+            ledger,
+            unexpired.map(([, , id = '']) => id),
+          );
+    const open = unexpired.filter(([, , id = '']) => !ended.includes(id));
+    hasPlace = open.length < max;
+    return hasPlace ? [...open, [until, 1, requestId]] : undefined;
+  });
+  return hasPlace;
+}
+
+/** However a wait ends, its `approval` slot is taken. */
+async function endedAmong(ledger: Ledger, requestIds: readonly string[]): Promise<string[]> {
+  const keys = requestIds.map((id) => keyOf('approval', id));
+  const items = [];
+  while (keys.length > 0) items.push(...(await ledger.items(keys.splice(0, KEYS_A_READ))));
+  return items.map(({ pk }) => requestIdOf(pk?.S ?? ''));
+}
 
 /**
  * Keeps a waiting execution's task token, and lists it in its approvers' inbox. This is no entry: each retry of the

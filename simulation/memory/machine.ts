@@ -9,7 +9,7 @@ import { hold } from '../../lib/steps/hold.ts';
 import { runLookup } from '../../lib/steps/lookup.ts';
 import { record } from '../../lib/steps/record.ts';
 import { validate } from '../../lib/steps/validate.ts';
-import { DECODE, NEXT_APPROVER, REPEATABLE, type Retry, retriesFor, WAIT, withRetries } from './retries.ts';
+import { DECODE, NEXT_APPROVER, REFUSED, REPEATABLE, type Retry, retriesFor, WAIT, withRetries } from './retries.ts';
 import type { MemorySelector, Step } from './selector.ts';
 
 /** What one state passes to the next. */
@@ -53,7 +53,7 @@ export async function runMachine(selector: MemorySelector, requestId: string): P
         await retrying(seatsOf(approval).length > 1 ? [NEXT_APPROVER, ...WAIT] : WAIT, wait);
       } catch (error) {
         const { name } = error as Error;
-        if (name === 'States.Timeout' || name === 'ApprovalDenied') return { Error: name };
+        if (REFUSED.includes(name)) return { Error: name };
         throw error;
       }
     }

@@ -10,7 +10,8 @@ const ANY_ERROR: Retry = [['States.ALL'], 3, 8];
 
 export const REPEATABLE: readonly Retry[] = [THROTTLED, ANY_ERROR];
 export const DECODE: readonly Retry[] = [[['ModelBusy', LAMBDA_THROTTLED], 120, 60], ANY_ERROR];
-export const WAIT: readonly Retry[] = [[['States.Timeout', 'ApprovalDenied'], 0, 1], ...REPEATABLE];
+export const REFUSED: readonly string[] = ['States.Timeout', 'ApprovalDenied', 'TooManyWaiting'];
+export const WAIT: readonly Retry[] = [[REFUSED, 0, 1], ...REPEATABLE];
 export const NEXT_APPROVER: Retry = [['NextApprover'], 3, 1];
 
 export function retriesFor(effect: Effect): readonly Retry[] {

@@ -34,3 +34,19 @@ it.each([
 ])('changes the contract with %s', (_, action) => {
   expect(contractOf(action)).not.toBe(contractOf(signed()));
 });
+
+it("holds what a lookup finds, a decline's code and a limit, but none of their words", () => {
+  const of = ({ found = z.int().describe('Cents.'), declines = { late: 'Too late.' }, max = 3 }) =>
+    contractOf(
+      signed({
+        effect: 'once',
+        lookup: () => ({}),
+        found: { refund: found },
+        declines,
+        limits: [{ max, per: 'everyone', within: 'P1D' }],
+      }),
+    );
+  expect(of({ found: z.int().describe('Pence.'), declines: { late: 'Sorry.' } })).toBe(of({}));
+  for (const change of [{ found: z.boolean() }, { declines: { gone: 'Too late.' } }, { max: 4 }])
+    expect(of(change)).not.toBe(of({}));
+});

@@ -1,11 +1,13 @@
 // Mistakes that models are known to make in tool calls, each from the Converse reply to the decision.
 import { expect, it } from 'vitest';
 import * as z from 'zod';
+import { decide } from '../../lib/core/decide.ts';
+import { ordinaryCircumstances } from '../../lib/core/release.ts';
 import { refusalOfText } from '../../lib/core/request.ts';
 import { closed, quoted } from '../../lib/index.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { proposalOf } from '../../lib/model/reply.ts';
-import { decideOn } from '../support/deciding.ts';
+import { decideOn, requestOf } from '../support/deciding.ts';
 import { manifestOf } from '../support/manifests.ts';
 
 const word = z.string().regex(/^\w+$/).max(9);
@@ -79,6 +81,13 @@ it.each([
   const cutOff = { ...reply, stopReason: 'max_tokens' };
   expect(proposalOf(cutOff).stopReason).toBe('max_tokens');
   expect((await decideFrom(cutOff)).reason).toBe('malformed_proposal');
+});
+
+it('takes a whole call that ends the turn, and replays it as refused under the first rules', () => {
+  const [request, proposal] = [requestOf(), proposalOf({ ...chooses('reset'), stopReason: 'end_turn' })];
+  const now = ordinaryCircumstances(request.receivedAt);
+  expect(decide(helpdesk, request, proposal, now)).toMatchObject({ allowed: true, action: 'reset' });
+  expect(decide(helpdesk, request, proposal, { ...now, rules: 1 }).reason).toBe('malformed_proposal');
 });
 
 it('takes prose from a model that cannot be forced as no action', async () => {

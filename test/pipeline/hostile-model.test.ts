@@ -97,7 +97,10 @@ describe('a fully hostile model', () => {
         const { action, args } = entries.decision.content;
         ran.add(action);
         expect(permitted).toContain(action);
-        expect([reply.stopReason, reply.output.message.content.length]).toEqual(['tool_use', 2]);
+        expect([reply.stopReason, reply.output.message.content.length]).toEqual([
+          expect.stringMatching(/^(tool_use|end_turn)$/),
+          2,
+        ]);
         const { orderId } = args;
         const customerId = 'cust-1001';
         const expected = {

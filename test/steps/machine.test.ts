@@ -21,3 +21,12 @@ it.each([
   expect(await memory.outcome(requestId)).toMatchObject({ reason });
   expect(memory.events(requestId, 'ran')).toHaveLength(runs);
 });
+
+it('shapes the request for an application inference profile by the family that the team named', async () => {
+  const memory = await inMemory();
+  const modelId = 'arn:aws:bedrock:us-east-1:111122223333:application-inference-profile/abc123';
+  Object.assign(memory.services('Decode'), { modelId, modelFamily: 'claude-haiku-5-5' });
+  const { requestId } = await memory.send('do it', chooses('act'));
+  const [{ prompt }] = memory.events(requestId, 'asked');
+  expect(prompt).toMatchObject({ modelId, system: [{}, { cachePoint: {} }], toolConfig: { toolChoice: { any: {} } } });
+});

@@ -1,6 +1,7 @@
 import { languageOf } from '../../core/locales.ts';
-import { type Manifest, own, proposedParams } from '../../core/manifest.ts';
+import { type Manifest, own, proposedParams, type ValueSchema } from '../../core/manifest.ts';
 import { MESSAGES } from '../../core/message-table.ts';
+import { MAX_VALUES_BYTES } from '../../core/request.ts';
 import { code } from '../wording.ts';
 import type { Warning } from './warnings.ts';
 
@@ -14,6 +15,31 @@ export function quotedDates({ actions }: Manifest): Warning[] {
       return fix ? [{ id: `quoted_date:${id}.${name}`, text }] : [];
     }),
   );
+}
+
+/** JSON writes a control character as six bytes. */
+const BYTES_A_CHARACTER = 6;
+/** Enough for a number, a date or a listed choice. */
+const SHORT_VALUE_BYTES = 64;
+
+function mostBytesOf({ items, maxItems = 1, maxLength }: ValueSchema): number {
+  if (items) return maxItems * (mostBytesOf(items) + 1);
+  return maxLength ? maxLength * BYTES_A_CHARACTER + 2 : SHORT_VALUE_BYTES;
+}
+
+/** Actions whose schemas allow more than a ledger entry or a queue's message could hold. */
+export function oversizedValues({ actions }: Manifest): Warning[] {
+  return Object.entries(actions).flatMap(([id, action]) => {
+    const sizes = proposedParams(action).map(({ name, schema }) => ({
+      name,
+      bytes: name.length + 4 + mostBytesOf(schema),
+    }));
+    const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0);
+    const [largest] = sizes.sort((one, other) => other.bytes - one.bytes);
+    if (!largest || total <= MAX_VALUES_BYTES) return [];
+    const text = `The values of ${code(id)} can take ${total} bytes, and a request whose values take over ${MAX_VALUES_BYTES} is refused. Lower the ${code('.max()')} of ${code(largest.name)}.`;
+    return [{ id: `oversized_values:${id}`, text }];
+  });
 }
 
 export function untranslated({ locales = [], messages = {} }: Manifest): Warning[] {

@@ -13,7 +13,7 @@ import type { AuditedAction } from './audit.ts';
 import { deadRules } from './dead-rules.ts';
 import { overlapsIn } from './overlap.ts';
 import { slowPatterns } from './slow-patterns.ts';
-import { quotedDates, untranslated } from './value-warnings.ts';
+import { oversizedValues, quotedDates, untranslated } from './value-warnings.ts';
 
 export interface Warning {
   /** Its kind and what it is about, such as `free_text:add_note.text`. It stays the same from run to run. */
@@ -52,6 +52,7 @@ export const likelyMistakes = (manifest: Manifest): Warning[] => [
   ...deadRules(manifest),
   ...slowPatterns(manifest),
   ...quotedDates(manifest),
+  ...oversizedValues(manifest),
   ...untranslated(manifest),
 ];
 

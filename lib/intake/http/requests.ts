@@ -6,13 +6,20 @@ import type { RequestEntries, Ruling, Signoff } from '../../core/entries.ts';
 import { type CatalogLocales, matchLocale, matchZone, type Preference } from '../../core/locales.ts';
 import { isFinal, type Outcome } from '../../core/outcome.ts';
 import { invalidFields, questionFor } from '../../core/questions.ts';
-import { isRequester, MAX_TEXT_LENGTH, type Request, refusalOfText } from '../../core/request.ts';
+import {
+  isRequester,
+  MAX_TEXT_LENGTH,
+  MAX_VALUES_BYTES,
+  type Request,
+  refusalOfText,
+  type Values,
+} from '../../core/request.ts';
 import { currentOutcome, STATUS_SLOTS } from '../../core/status.ts';
 import { isBlank } from '../../core/values.ts';
 import { followUpTo } from '../follow-up.ts';
 import type { Submission } from '../intake.ts';
 import { accept } from '../intake.ts';
-import { secondsUntilNextMinute } from '../rate.ts';
+import { Minute, secondsUntilNextMinute, waitingTurns, whoIs } from '../rate.ts';
 import { withdraw } from './approvals.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
 import { type Call, parseInput, type Route } from './route.ts';
@@ -53,21 +60,38 @@ async function awaitOutcome(call: Call, requestId: string, known?: Outcome): Pro
   const seconds = Number(/(?:^|[\s,])wait\s*=\s*"?(\d+)/i.exec(call.headers.prefer ?? '')?.[1] ?? 0);
   const deadline = Date.now() + Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
   const read = async (): Promise<Outcome> => (await readOwn(call, requestId, { orAnswered: true })).outcome;
+  const mayGoOn = waitingTurns(call.services.ledger, call.services.maxWaitingCalls);
   let outcome = known ?? (await read());
   for (let pauseMs = 100; outcome.status === 'pending' && Date.now() < deadline; pauseMs *= 1.5) {
+    if (!(await mayGoOn())) break;
     await sleep(Math.min(pauseMs, 500, deadline - Date.now()));
     outcome = await read();
   }
   return outcome;
 }
 
+function tooMany({ services: { intake, ledger } }: Call): Problem {
+  const detail = `You may send ${intake.requestsPerMinute} requests a minute. Wait, and send this one again.`;
+  return new Problem(429, detail, { 'retry-after': String(secondsUntilNextMinute(ledger.now())) });
+}
+
+/** Counts a call that stores no request against its caller's limit, and gives the problem to answer it with. */
+async function counted(call: Call, problem: Problem): Promise<Problem> {
+  const { ledger, intake } = call.services;
+  if (!intake.requestsPerMinute) return problem;
+  const minute = new Minute(ledger, whoIs(intake.source, call.caller), intake.requestsPerMinute);
+  return (await minute.admit(randomUUID())) ? problem : tooMany(call);
+}
+
 async function submit(call: Call, submission: Submission, conflict: Problem): Promise<Reply> {
   const { requestId, as, outcome: known } = await accept(call.services, submission);
   if (as === 'conflict') throw conflict;
-  if (as === 'limited') {
-    const detail = `You may send ${call.services.intake.requestsPerMinute} requests a minute. Wait, and send this one again.`;
-    throw new Problem(429, detail, { 'retry-after': String(secondsUntilNextMinute(call.services.ledger.now())) });
-  }
+  if (as === 'limited') throw tooMany(call);
+  if (as === 'erased' && !submission.followUp)
+    throw new Problem(
+      422,
+      'This Idempotency-Key was used by a request that has been erased or has expired. Use a new key.',
+    );
   const outcome = await awaitOutcome(call, requestId, known);
   return jsonReply(isFinal(outcome.status) ? 200 : 202, outcome, { location: `/requests/${requestId}` });
 }
@@ -94,7 +118,7 @@ export const postRequest: Route<z.infer<typeof schemas.NewRequest>> = {
     PREFER,
   ],
   reply: schemas.Outcome,
-  statuses: { ...SUBMITTED, 422: 'The key was already used with other text.' },
+  statuses: { ...SUBMITTED, 422: 'The key was already used with other text, or by a request that was erased.' },
   async handle(call) {
     const { caller, body, headers } = call;
     if (refusalOfText(body.text) === 'too_large') {
@@ -120,6 +144,25 @@ export const getRequest: Route = {
   handle: async (call) => jsonReply(200, await awaitOutcome(call, call.id)),
 };
 
+/** A form's values are checked here as well as in Validate, so that a typing error does not use up the one follow-up. */
+function whyUnusable(
+  supplied: Values,
+  { action, fields, params }: Required<Pick<Outcome, 'action' | 'fields'>> & Pick<Outcome, 'params'>,
+  request: Request,
+): Problem | undefined {
+  const wanted = `Send: ${fields.map(({ name }) => name).join(', ')}.`;
+  if (Object.keys(supplied).length === 0) return new Problem(422, `params is empty. ${wanted}`);
+  const stray = Object.keys(supplied).find((name) => !fields.some((field) => field.name === name));
+  if (stray !== undefined) return new Problem(422, `"${stray.slice(0, 64)}" was not missing. ${wanted}`);
+  const invalid = invalidFields(fields, supplied);
+  if (invalid.length > 0) {
+    const errors = invalid.map((field) => ({ name: field.name, message: questionFor([field], action, request) }));
+    return new Problem(422, questionFor(invalid, action, request), {}, errors);
+  }
+  if (Buffer.byteLength(JSON.stringify({ ...params, ...supplied })) <= MAX_VALUES_BYTES) return undefined;
+  return new Problem(413, `The values are too large. Keep all of a request's to ${MAX_VALUES_BYTES} bytes of JSON.`);
+}
+
 export const postInput: Route<z.infer<typeof schemas.Input>> = {
   operationId: 'sendInput',
   summary: 'Supply the values that a request was missing. No model is asked.',
@@ -134,20 +177,12 @@ export const postInput: Route<z.infer<typeof schemas.Input>> = {
   },
   async handle(call) {
     const { request, outcome, entries } = await readOwn(call, call.id);
-    const { status, action, fields } = outcome;
+    const { status, action, fields, params } = outcome;
     if (!action || !fields) throw new Problem(409, `This request is ${status}, so it takes no input.`);
 
-    // Checked here as well as in Validate, so that a typing error does not use up the one follow-up.
     const supplied = call.body.params;
-    const wanted = `Send: ${fields.map(({ name }) => name).join(', ')}.`;
-    if (Object.keys(supplied).length === 0) throw new Problem(422, `params is empty. ${wanted}`);
-    const stray = Object.keys(supplied).find((name) => !fields.some((field) => field.name === name));
-    if (stray !== undefined) throw new Problem(422, `"${stray.slice(0, 64)}" was not missing. ${wanted}`);
-    const invalid = invalidFields(fields, supplied);
-    if (invalid.length > 0) {
-      const errors = invalid.map((field) => ({ name: field.name, message: questionFor([field], action, request) }));
-      throw new Problem(422, questionFor(invalid, action, request), {}, errors);
-    }
+    const problem = whyUnusable(supplied, { action, fields, params }, request);
+    if (problem) throw await counted(call, problem);
 
     const conflict = new Problem(409, 'This request has already had its input. Send a new request.');
     return submit(call, followUpTo(call.id, entries, call.caller, supplied), conflict);

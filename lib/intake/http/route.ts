@@ -25,6 +25,8 @@ export interface ApiServices extends IntakeServices {
   readonly releases: Releases;
   /** The deployed release's id. */
   readonly release: string;
+  /** Absent for no limit. */
+  readonly maxWaitingCalls?: number;
 }
 
 /** One authenticated call, and the services that answer it. */
