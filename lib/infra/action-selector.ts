@@ -47,6 +47,8 @@ export class ActionSelector extends Construct {
   readonly httpApi?: IHttpApi;
   /** The API's issuer, unless you brought your own. */
   readonly userPool?: IUserPool;
+  /** Such as `dev` or `prod`, for resources that differ between environments. Local runs are `local`. */
+  readonly environmentName: string;
   /** What happens to this environment's data when its stack is deleted. Give it to your own resources too. */
   readonly removalPolicy: RemovalPolicy;
 
@@ -90,6 +92,7 @@ export class ActionSelector extends Construct {
     this.alarmTopic = this.#monitoring.topic;
     this.httpApi = api?.httpApi;
     this.userPool = api?.userPool;
+    this.environmentName = core.options.environmentName;
     this.removalPolicy = core.options.removalPolicy;
 
     if (api) this.#monitoring.watchApi('Api', api.httpApi);

@@ -91,8 +91,12 @@ export function createSteps(core: Core, approvalsTopic: ITopic): Steps {
 
 function createHold(core: Core, approvalsTopic: ITopic): SelectorFunction {
   const hold = core.createFunction(core.scope, 'Hold', 'hold', { description: 'Asks for an approval' });
-  core.ledger.grant(hold, { read: ['request', 'decision', 'approval', 'delivered'], put: ['hold', 'waiting'] });
-  core.grantResume(hold);
+  core.ledger.grant(hold, { read: ['request', 'decision', 'delivered'], put: ['hold', 'waiting'] });
+  // Where people answer in turn, an answer can come before Hold has stored the next token, and it then wakes the run.
+  if (Object.values(core.catalog.manifest.actions).some(({ approval }) => approval && 'needs' in approval)) {
+    core.ledger.grant(hold, { read: ['approval'] });
+    core.grantResume(hold);
+  }
   hold.set('maxApprovalsPerCaller', core.options.maxApprovalsPerCaller);
   hold.set('approvalsTopic', approvalsTopic.topicArn);
   hold.allow(['sns:Publish'], [approvalsTopic.topicArn]);

@@ -73,6 +73,13 @@ export class Execution {
     while (this.status === 'RUNNING') await once(this.#changes, 'change');
   }
 
+  /** Ends its wait as the state's timeout would. */
+  timeOut(): void {
+    this.engine.waiters
+      .get(this.#token ?? '')
+      ?.reject(Object.assign(new Error('Timed out.'), { name: 'States.Timeout' }));
+  }
+
   stop(): void {
     this.#abort?.();
   }
@@ -129,9 +136,12 @@ export class Execution {
     this.#token = token;
     const answer = new Promise<Json>((resolve, reject) => waiters.set(token, { resolve, reject }));
     // It may be answered while the function is still running.
-    answer.catch(() => {});
+    let isAnswered = false;
+    void Promise.allSettled([answer]).then(() => {
+      [isAnswered, this.#isWaiting] = [true, false];
+    });
     await functions.invoke(nameIn(FunctionName), JSON.parse(JSON.stringify(Payload).replace(TOKEN_PLACEHOLDER, token)));
-    this.#isWaiting = true;
+    this.#isWaiting = !isAnswered;
     this.#changes.emit('change');
     return answer;
   }

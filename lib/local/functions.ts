@@ -7,6 +7,7 @@ import { dirname, extname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { compileFunction } from 'node:vm';
 import { unzipSync } from 'fflate';
+import { LocalClock } from './clock.ts';
 import { AwsError } from './gateway.ts';
 import { type LocalTemplate, REGION } from './template.ts';
 
@@ -27,6 +28,7 @@ export type LogSink = (functionId: string, line: string) => void;
 
 /** Runs the template's Lambda bundles in this process, each with its own environment and log. */
 export class LocalFunctions {
+  readonly clock = new LocalClock();
   readonly #loaded = new Map<string, Loaded>();
 
   constructor(
@@ -100,6 +102,7 @@ export class LocalFunctions {
       require: (name: string): unknown => (/^(node:)?process$/.test(name) ? ownProcess : nodeRequire(name)),
       process: ownProcess,
       console: new Console(log),
+      Date: this.clock.Date,
       __dirname: dir,
       __filename: file,
     };

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { hasExpired } from '../core/approvals.ts';
 import type { RequestEntries } from '../core/entries.ts';
 import type { Manifest } from '../core/manifest.ts';
 import type { Outcome } from '../core/outcome.ts';
 import type { Request } from '../core/request.ts';
 import { currentOutcome } from '../core/status.ts';
-import { accept } from '../intake/intake.ts';
+import { accept, type IntakeServices } from '../intake/intake.ts';
 import type { Model } from '../model/model.ts';
 import { type ClientConfig, connect, type Services } from '../store/services.ts';
 import { startEngines } from './engines.ts';
@@ -108,7 +109,7 @@ export class LocalStack {
       closers.push(() => stepFunctions.close());
       if (!published) stepFunctions.resume();
 
-      const services = connect(JSON.parse(template.output('Deployment')), clientConfig);
+      const services = connect(JSON.parse(template.output('Deployment')), clientConfig, functions.clock.now);
       return new LocalStack(template, gateway, functions, stepFunctions, services, manifest, close);
     } catch (error) {
       await close();
@@ -116,20 +117,46 @@ export class LocalStack {
     }
   }
 
-  /** Takes a request in with no rate limit, and follows it until it ends or waits for an approval. */
+  /** What it takes to bring a request in, with no rate limit. */
+  get intake(): IntakeServices {
+    const { name, version } = this.manifest;
+    const intake = { catalog: { name, version }, source: 'local', shadow: false, locales: this.manifest };
+    return { ...this.services, intake };
+  }
+
+  /** Takes a request in, and follows it. */
   async send(text: string, asker: Asker = {}): Promise<Run> {
     const sample = this.template.assembly.sampleCaller;
     const { subject = sample.subject, roles = [sample.role], claims = sample.claims ?? {}, verified = true } = asker;
-    const { name, version } = this.manifest;
-    const intake = { catalog: { name, version }, source: 'local', shadow: false, locales: this.manifest };
     const caller = { issuer: LOCAL_ISSUER, subject, roles, claims, verified };
     const facts = { ...sample.facts, ...asker.facts };
-    const { requestId } = await accept(
-      { ...this.services, intake },
-      { key: randomUUID(), text, caller, channel: 'api', facts, preferences: [asker] },
-    );
+    const { requestId } = await accept(this.intake, {
+      key: randomUUID(),
+      text,
+      caller,
+      channel: 'api',
+      facts,
+      preferences: [asker],
+    });
+    return this.follow(requestId);
+  }
+
+  /** Follows a request until it ends or waits for an approval. */
+  async follow(requestId: string): Promise<Run> {
     await this.stepFunctions.executions.get(requestId)?.settled();
     return this.runOf(requestId);
+  }
+
+  /** Moves the clock on, and ends the waits that have expired by then. */
+  async advance(ms: number): Promise<void> {
+    const { ledger } = this.services;
+    this.functions.clock.aheadMs += ms;
+    for (const [requestId, execution] of this.stepFunctions.executions) {
+      if (execution.status !== 'RUNNING' || !hasExpired(await ledger.read({ requestId }, ['hold']), ledger.now()))
+        continue;
+      execution.timeOut();
+      await execution.ended();
+    }
   }
 
   async runOf(requestId: string): Promise<Run> {

@@ -1,5 +1,9 @@
+import { contentOf } from '../core/entries.ts';
 import type { Outcome } from '../core/outcome.ts';
+import { secondsOf } from '../core/values/times.ts';
 import { answerApproval } from '../intake/http/approvals.ts';
+import { postInput, postWithdrawal } from '../intake/http/requests.ts';
+import type { Route } from '../intake/http/route.ts';
 import { LOCAL_ISSUER } from './issuer.ts';
 import { type ModelAnswer, ScriptedModel } from './scripted-model.ts';
 import { type Asker, LocalStack } from './stack.ts';
@@ -15,8 +19,16 @@ export interface TestRequest extends Asker {
 export interface TestSelector {
   /** Follows a request until it ends, or waits for an approval. */
   run(text: string, request: TestRequest): Promise<Outcome>;
-  /** Answers a waiting request as this person, and follows it to its end. It throws if they may not answer. */
+  /** Answers a waiting request as this person, and follows it on. It throws if they may not answer. */
   answer(requestId: string, answer: { subject: string; roles?: readonly string[]; approve: boolean }): Promise<Outcome>;
+  /** Gives a request that needs input its values, as its requester, and follows that follow-up. It throws if one doesn't fit. */
+  followUp(requestId: string, params: Readonly<Record<string, unknown>>): Promise<Outcome>;
+  /** Withdraws a waiting request, as its requester. */
+  withdraw(requestId: string): Promise<Outcome>;
+  /** How a request stands now. */
+  outcome(requestId: string): Promise<Outcome>;
+  /** Moves the clock on by an ISO 8601 duration, such as `P30D`, for limits, approvals, dates and handlers alike. */
+  advanceClock(duration: string): Promise<void>;
   /** Pass this to any AWS SDK client, to look at the local tables, queues and buckets. */
   readonly clientConfig: {
     endpoint?: string;
@@ -39,13 +51,30 @@ export async function startSelector({ catalog }: { catalog: string }): Promise<T
   });
   const { services } = stack;
   const signed = await services.releases.store.release(services.deployment.release);
+  // The routes are called with no token, so the API has no source of callers.
+  const apiSource = { auth: 'iam' as const, principals: [] };
+  const api = { ...stack.intake, ...services, release: services.deployment.release, apiSource };
+  const outcome = async (requestId: string): Promise<Outcome> => (await stack.follow(requestId)).outcome;
+  const asRequester = async <Body>(route: Route<Body>, id: string, body: Body): Promise<Outcome> => {
+    const { caller } = contentOf((await stack.runOf(id)).entries.request);
+    const reply = await route.handle({ id, caller, body, headers: {}, query: {}, services: api });
+    return outcome(JSON.parse(reply.body).requestId);
+  };
   return {
+    outcome,
+    followUp: (requestId, params) => asRequester(postInput, requestId, { params }),
+    withdraw: (requestId) => asRequester(postWithdrawal, requestId, undefined),
+    async advanceClock(duration) {
+      const seconds = secondsOf(String(duration));
+      if (!(seconds > 0))
+        throw new Error(`"${duration}" is no time to move on by. Give an ISO 8601 duration, such as 'PT2H' or 'P30D'.`);
+      await stack.advance(seconds * 1000);
+    },
     run: async (text, { model: answer, ...asker }) => (await stack.send(model.on(text, answer), asker)).outcome,
     async answer(requestId, { subject, roles = [], approve }) {
       const caller = { issuer: LOCAL_ISSUER, subject, roles, claims: {}, verified: true };
       await answerApproval(services, caller, requestId, { approve });
-      await stack.stepFunctions.executions.get(requestId)?.ended();
-      return (await stack.runOf(requestId)).outcome;
+      return outcome(requestId);
     },
     clientConfig: services.clientConfig,
     resource(action, name) {

@@ -28,7 +28,7 @@ export async function hold(
     throw new StepError('TooManyWaiting', `The caller already has ${max} requests that wait for approval.`);
   // The token goes first, so that whoever sees the hold can also wake the run.
   await startWaiting(ledger, { requestId, token, seat, requester: caller.subject, expiresAt });
-  const { won } = await ledger.append({ requestId }, 'hold', { record, content: null });
+  await ledger.append({ requestId }, 'hold', { record, content: null });
 
   // A notice for each role, since subscriptions filter by it.
   for (const by of seat) {
@@ -37,5 +37,6 @@ export async function hold(
     log.info('awaiting approval', notice);
   }
   // An answer may have come while the token before this one was still stored.
-  if (!won) await wake(services, requestId, await ledger.read({ requestId }, ['request', 'decision', 'approval']));
+  if (entries.signoff1)
+    await wake(services, requestId, await ledger.read({ requestId }, ['request', 'decision', 'approval']));
 }

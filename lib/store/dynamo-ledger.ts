@@ -29,8 +29,9 @@ export class DynamoLedger extends Ledger {
   constructor(
     readonly table: string,
     readonly client: DynamoDBClient,
+    now: () => number = () => Date.now(),
   ) {
-    super(() => Date.now());
+    super(now);
   }
 
   async items(keys: readonly string[]): Promise<Item[]> {

@@ -55,8 +55,12 @@ export function connectLog(): Log {
   return { info: write('info'), warn: write('warn'), error: write('error') };
 }
 
-export function connectBasics(at: Pick<Deployment, 'ledgerTable'>, config: ClientConfig = {}): Basics<DynamoLedger> {
-  return { ledger: new DynamoLedger(at.ledgerTable, new DynamoDBClient({ ...config })), log: connectLog() };
+export function connectBasics(
+  at: Pick<Deployment, 'ledgerTable'>,
+  config: ClientConfig = {},
+  now?: () => number,
+): Basics<DynamoLedger> {
+  return { ledger: new DynamoLedger(at.ledgerTable, new DynamoDBClient({ ...config }), now), log: connectLog() };
 }
 
 export function connectCatalog(at: Pick<Deployment, 'catalogTable'>, config: ClientConfig = {}): CatalogStore {
@@ -117,11 +121,11 @@ export interface Services extends Basics<DynamoLedger> {
   readonly executions: Executions;
 }
 
-export function connect(deployment: Deployment, clientConfig: ClientConfig): Services {
+export function connect(deployment: Deployment, clientConfig: ClientConfig, now?: () => number): Services {
   return {
     deployment,
     clientConfig,
-    ...connectBasics(deployment, clientConfig),
+    ...connectBasics(deployment, clientConfig, now),
     releases: connectReleases(deployment, clientConfig),
     executions: connectExecutions(deployment, clientConfig),
   };

@@ -46,7 +46,7 @@ describe("in a team's own stack", () => {
       catalog: catalogOf(['ship'], { name: 'other' }),
       retainData: false,
       retainDta: true,
-      actions: { ship: { shadow: true } },
+      actions: { ship: { shaddow: true } },
       api: { iamCallers: [{ principal: role('Shop'), roles: ['user'], perSession: true }], cors: true },
     });
     template = Template.fromStack(stack);
@@ -112,7 +112,7 @@ describe("in a team's own stack", () => {
 
   it('warns of each setting that it does not know', () => {
     const named = warnings.map((warning) => warning.split(' is no setting')[0]);
-    expect(named.sort()).toEqual(['actions.ship.shadow', 'api.cors', 'queue Tickets: verifiedRequester', 'retainDta']);
+    expect(named.sort()).toEqual(['actions.ship.shaddow', 'api.cors', 'queue Tickets: verifiedRequester', 'retainDta']);
   });
 
   it("tells the API when an IAM role's sessions are requesters of their own", () => {

@@ -15,7 +15,7 @@ it.each([
     'action-selector',
     catalog,
     `defineAction defineCatalog defineWebhook closed free fromCaller fromFact path period picked quoted FailedBeforeEffect
-     RetryLater`,
+     RetryLater date dateTime duration formatMoney money phone time url`,
   ],
   ['action-selector/cdk', cdk, 'ActionSelector addSelectorStacks allowException'],
   ['action-selector/testing', testing, 'abstains chooses startSelector'],
@@ -34,7 +34,7 @@ const TARGET = 'catalog env stack';
 
 it.each([
   ['init <dir>', ''],
-  ['run [text]', `${MODEL} file role subject`],
+  ['run [text]', `${MODEL} file role subject claim locale time-zone`],
   ['dev', `${MODEL} port`],
   ['token', 'catalog subject role claim'],
   ['catalog lock', 'catalog app'],

@@ -74,7 +74,7 @@ describe('verify', () => {
     const { code, stdout } = await cli('verify', '--since', '1h');
     expect(code).toBe(1);
     expect(stdout).toMatch(new RegExp(`FAIL +replay .*\n.*\n +- ${theirs}: `));
-    expect(stdout).toContain('Of 14 checks, 12 passed, 2 failed.');
+    expect(stdout).toContain('Of 15 checks, 13 passed, 2 failed.');
     expect((await json('verify', '--until', '1h')).status).toBe('pass');
   });
 
