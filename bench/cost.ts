@@ -5,6 +5,7 @@ import { sweep } from '../lib/steps/sweep.ts';
 import { connectDelivery } from '../lib/store/services.ts';
 import { fixed, printTable, type Row } from './figures.ts';
 import { printFixedCosts } from './fixed-costs.ts';
+import { printLookupCost } from './lookup-cost.ts';
 import { REQUESTS } from './loopback-model.ts';
 import { type Item, itemsOf, PRICES, totalOf } from './prices.ts';
 import { cacheableBytes, promptBytes } from './prompt-bytes.ts';
@@ -82,6 +83,7 @@ export async function printCost(rig: Rig): Promise<void> {
   const steady = weighted([1 - coldShare, warm], [coldShare, cold], [1, expiry]);
   printBills(billOf(steady, tokens, true), billOf(weighted([1, cold], [1, expiry]), tokens, false));
 
+  await printLookupCost(warm);
   await printFixedCosts(rig);
   printQuotas(steady, tokens.rest);
 }

@@ -12,6 +12,7 @@ export const REQUESTS = {
   lookup: { text: 'Where is order ORD-10001?', action: 'lookup_order', params: { orderId: 'ORD-10001' } },
   reset: { text: 'My password has slipped my mind', action: 'reset_password', params: {} },
   incomplete: { text: 'Where is that order of mine?', action: 'lookup_order', params: {} },
+  picked: { text: 'Where is the lamp order?', action: 'order_status', params: { order: 'the lamp order' } },
 } as const;
 
 function says(text: string): ConverseResponse {

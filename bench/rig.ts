@@ -15,7 +15,7 @@ export interface Post {
   readonly waitSeconds?: number;
 }
 
-/** The support catalog's synthesized stack, set as in production, with every AWS call, model call and log line seen. */
+/** A catalog's synthesized stack, set as in production, with every AWS call, model call and log line seen. */
 export class Rig {
   private constructor(
     readonly stack: LocalStack,
@@ -23,8 +23,8 @@ export class Rig {
     readonly logs: string[],
   ) {}
 
-  static async start(): Promise<Rig> {
-    const props = { catalog: ownFile('catalog/support'), verboseHistory: false, requestsPerMinute: 1000 };
+  static async start(catalog = 'catalog/support'): Promise<Rig> {
+    const props = { catalog: ownFile(catalog), verboseHistory: false, requestsPerMinute: 1000 };
     const [model, logs] = [new LoopbackModel(), [] as string[]];
     const onLog = (_id: string, line: string): void => void logs.push(line);
     return new Rig(await LocalStack.start({ assembly: await synthesize(props), model: model.ask, onLog }), model, logs);

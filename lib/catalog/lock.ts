@@ -29,9 +29,16 @@ const param: Schema = {
   ],
 };
 
+const need = object({ by: listOf(text), count: number }, { when: text });
+
+const approval: Schema = {
+  ...object({ expiresInSeconds: number }),
+  anyOf: [object({ needs: listOf(need) }), object({ by: text })],
+};
+
 const action = object(
   { description: text, examples: listOf(text), effect: text, params: listOf(param), roles: listOf(text) },
-  { approval: object({ by: text, expiresInSeconds: number }) },
+  { approval },
 );
 
 const MANIFEST = object(

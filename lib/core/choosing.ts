@@ -127,7 +127,7 @@ function narrowByContents(options: readonly Option[], input: PickInput, given: r
   let left = options;
   for (const name of Object.keys(input.words)) {
     const heldBy = (option: Option): readonly Option[] => entry(option.holds ?? {}, name) ?? [];
-    for (const words of phrasesFor(input, name)) {
+    for (const words of new Set(phrasesFor(input, name))) {
       const fits = new Set(match(words, options.flatMap(heldBy), { given, isForList: true }).fits);
       if (fits.size > 0) left = left.filter((option) => heldBy(option).some((part) => fits.has(part)));
     }

@@ -54,7 +54,17 @@ const withNumbers = (text: string): string[] =>
 /** A label that says "waterproof: no" or "not waterproof" must not match "waterproof". */
 const DENIED = /\p{L}+(?: \p{L}+)?: (?:no|none)\b|\b(?:not|non)[ -]\p{L}+/giu;
 
+/** The items of a thousand orders are read once. Only an option's `words` depend on what was said. */
+const plainProfiles = new WeakMap<Option, Profile>();
+
 function profileOf(option: Option, said: readonly string[]): Profile {
+  const isPlain = !option.words && !option.holds;
+  const profile = (isPlain && plainProfiles.get(option)) || readOption(option, said);
+  if (isPlain) plainProfiles.set(option, profile);
+  return profile;
+}
+
+function readOption(option: Option, said: readonly string[]): Profile {
   const parts = Object.values(option.holds ?? {}).flatMap((held) => held.map((part) => profileOf(part, said)));
   const traits = Object.entries(option.traits ?? {}).map(([name, value]) => ({
     name,

@@ -10,15 +10,16 @@ afterAll(() => selector?.close());
 
 const locks = (deviceId: string) => chooses('lock_device', { deviceId });
 
-it("locks the caller's own device", async () => {
-  await selector.run('Lock DEV-1001', { model: locks('DEV-1001') });
-  const outcome = await selector.run('Check DEV-1001', { model: chooses('device_status', { deviceId: 'DEV-1001' }) });
-  expect(outcome).toMatchObject({ status: 'completed', message: 'DEV-1001 is locked.' });
+it("finds the caller's phone, and locks it", async () => {
+  await selector.run('My phone was stolen', { model: locks('My phone') });
+  const outcome = await selector.run('Check DEV-1002', { model: chooses('device_status', { deviceId: 'DEV-1002' }) });
+  expect(outcome).toMatchObject({ status: 'completed', message: 'DEV-1002 is locked.' });
 });
 
 it("leaves another person's device alone", async () => {
   const outcome = await selector.run('Lock DEV-2001', { model: locks('DEV-2001') });
-  expect(outcome.result).toEqual({ locked: false });
+  expect(outcome.status).toBe('needs_input');
+  expect(outcome.fields?.[0]?.options?.map(({ value }) => value)).toEqual(['DEV-1001', 'DEV-1002']);
 });
 
 it('asks again when the model makes up an id', async () => {

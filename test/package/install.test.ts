@@ -93,8 +93,8 @@ describe.concurrent.each([
       expect([...printed.matchAll(/^ {2}reply +(.*)/gm)].map(([, reply]) => reply)).toEqual([
         'DEV-1001 is active.',
         'DEV-1001 is now locked.',
-        expect.stringContaining('device id'),
-        'You have no such device.',
+        'DEV-1002 is now locked.',
+        expect.stringContaining('laptop DEV-1001'),
         expect.stringContaining("can't help"),
       ]);
     });

@@ -17,6 +17,30 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
     expect(await ask(textFor('expense_summary', period))).toMatchObject({ status: 'completed' });
   },
 
+  async retail({ person, textFor }) {
+    const { ask, send, outcome } = await person('customer', 'cust-1');
+    const confirm = async ({ requestId, status }) => {
+      expect(status).toBe('awaiting_approval');
+      await send(`/approvals/${requestId}`, { approve: true });
+      expect(await outcome(requestId)).toMatchObject({ status: 'completed' });
+    };
+    const change = async (action, words) => confirm(await ask(textFor(action, words)));
+    const address = { address1: '40 Birch Road', city: 'Salem', state: 'OR', zip: '97301' };
+
+    const credit = await ask(textFor('goodwill_credit', { order: 'the keyboard', amount: 5 }));
+    expect(credit.status).toBe('completed');
+    const question = await ask(textFor('return_items', { items: ['the water bottle'] }));
+    expect(question.missing).toEqual(['order']);
+    await confirm(await ask('', `/requests/${question.requestId}/input`, { params: { order: '#W1001' } }));
+    await change('exchange_items', { items: ['jacket'], replacements: ['same in large'], payment: 'gift card' });
+    await change('change_items', { items: ['lamp'], replacements: ['black'], payment: 'gift card' });
+    await change('change_payment', { payment: 'gift card' });
+    await change('change_order_address', address);
+    await change('change_default_address', address);
+    await change('cancel_order', { reason: 'no longer needed' });
+    expect((await ask(textFor('order_status', { order: '1005' }))).message).toBe('Order #W1005: cancelled.');
+  },
+
   async 'code-review'({ model, output, services, routeUrl, bodies }) {
     const github = await startGitHub();
     onTestFinished(() => {

@@ -1,8 +1,9 @@
-import { DynamoDBClient, GetItemCommand } from '@aws-sdk/client-dynamodb';
-import { defineAction } from 'action-selector';
-import { deviceKey, ownDevice } from '../devices.ts';
+import { GetItemCommand } from '@aws-sdk/client-dynamodb';
+import { defineAction, fromCaller, quoted } from 'action-selector';
+import * as z from 'zod';
+import { deviceKey, dynamo } from '../devices.ts';
 
-const dynamo = new DynamoDBClient();
+const assetTag = z.string().regex(/^DEV-\d{4}$/);
 
 export default defineAction({
   id: 'device_status',
@@ -14,7 +15,11 @@ export default defineAction({
     'Tell me what state my laptop is in',
   ],
   effect: 'read',
-  params: ownDevice,
+  params: {
+    // The model can only copy the id from the request, and has no say in the owner.
+    deviceId: quoted(assetTag.max(8).describe("The device's asset tag."), { prefix: 'DEV-' }),
+    owner: fromCaller('subject'),
+  },
   async handler({ owner, deviceId }, { resource }) {
     const Key = deviceKey(owner, deviceId);
     const { Item } = await dynamo.send(new GetItemCommand({ TableName: resource('devices'), Key }));

@@ -1,8 +1,6 @@
-import { ConditionalCheckFailedException, DynamoDBClient, UpdateItemCommand } from '@aws-sdk/client-dynamodb';
-import { defineAction } from 'action-selector';
-import { deviceKey, ownDevice } from '../devices.ts';
-
-const dynamo = new DynamoDBClient();
+import { UpdateItemCommand } from '@aws-sdk/client-dynamodb';
+import { defineAction, fromCaller, picked } from 'action-selector';
+import { deviceKey, devicesOf, dynamo } from '../devices.ts';
 
 export default defineAction({
   id: 'lock_device',
@@ -15,7 +13,14 @@ export default defineAction({
   ],
   // Locking twice does no harm, so a failed attempt may be retried.
   effect: 'idempotent',
-  params: ownDevice,
+  params: {
+    // The model copies words such as "my phone", and code matches them to what the lookup lists.
+    deviceId: picked('The device, by its kind or its asset tag.'),
+    owner: fromCaller('subject'),
+  },
+  async lookup({ owner }, { pick, resource }) {
+    pick('deviceId', await devicesOf(resource('devices'), owner));
+  },
   async handler({ owner, deviceId }, { resource }) {
     const update = new UpdateItemCommand({
       TableName: resource('devices'),
@@ -25,13 +30,8 @@ export default defineAction({
       ExpressionAttributeNames: { '#state': 'state' },
       ExpressionAttributeValues: { ':locked': { S: 'locked' } },
     });
-    try {
-      await dynamo.send(update);
-      return { locked: true };
-    } catch (error) {
-      if (error instanceof ConditionalCheckFailedException) return { locked: false };
-      throw error;
-    }
+    await dynamo.send(update);
+    return { locked: true };
   },
-  reply: ({ locked }, { deviceId }) => (locked ? `${deviceId} is now locked.` : 'You have no such device.'),
+  reply: (_result, { deviceId }) => `${deviceId} is now locked.`,
 });

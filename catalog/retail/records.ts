@@ -1,0 +1,87 @@
+/** The shop's records. Every amount is in US cents. */
+
+export interface Address {
+  readonly address1: string;
+  readonly address2?: string;
+  readonly city: string;
+  readonly state: string;
+  readonly zip: string;
+  readonly country: string;
+}
+
+export type Method =
+  | { readonly id: string; readonly kind: 'credit_card'; readonly brand: string; readonly lastFour: string }
+  | { readonly id: string; readonly kind: 'gift_card'; readonly balance: number }
+  | { readonly id: string; readonly kind: 'paypal' };
+
+export interface Customer {
+  readonly customerId: string;
+  readonly address: Address;
+  readonly methods: Readonly<Record<string, Method>>;
+}
+
+/** One variant of a product, on sale or in an order. */
+export interface Item {
+  readonly itemId: string;
+  readonly productId: string;
+  readonly name: string;
+  readonly traits: Readonly<Record<string, string>>;
+  readonly price: number;
+}
+
+export interface Product {
+  readonly productId: string;
+  readonly inStock: readonly Item[];
+}
+
+/** A charge, or a refund if the amount is negative. */
+export interface Payment {
+  readonly method: string;
+  readonly amount: number;
+}
+
+export type Status =
+  | 'pending'
+  | 'pending (items changed)'
+  | 'processed'
+  | 'delivered'
+  | 'cancelled'
+  | 'return requested'
+  | 'exchange requested';
+
+export interface Order {
+  readonly customerId: string;
+  readonly orderId: string;
+  /** Goes up with each change, so that a handler can tell that the order is still the one that was previewed. */
+  readonly revision: number;
+  readonly status: Status;
+  readonly placedOn?: string;
+  readonly address: Address;
+  readonly items: readonly Item[];
+  readonly payments: readonly Payment[];
+  /** The sum of its goodwill credits. */
+  readonly credited?: number;
+  readonly cancelledBecause?: string;
+  /** The ids of the items that the customer is sending back, and of those that they get in exchange. */
+  readonly comingBack?: readonly string[];
+  readonly goingOut?: readonly string[];
+}
+
+export const sum = (amounts: readonly number[]): number => amounts.reduce((total, amount) => total + amount, 0);
+
+export const priceOf = (items: readonly { price: number }[]): number => sum(items.map(({ price }) => price));
+
+export const totalPaid = ({ payments }: Order): number => sum(payments.map(({ amount }) => amount));
+
+/** What each method has paid for an order, less its refunds. */
+export function paidFor({ payments }: Order): Payment[] {
+  const paidBy = (method: string): number => sum(payments.filter((p) => p.method === method).map((p) => p.amount));
+  const methods = [...new Set(payments.map(({ method }) => method))];
+  return methods.map((method) => ({ method, amount: paidBy(method) })).filter(({ amount }) => amount > 0);
+}
+
+export const refundOf = ({ method, amount }: Payment): Payment => ({ method, amount: -amount });
+
+/** Only a gift card can run out. */
+export const canPay = (method: Method, amount: number): boolean =>
+  method.kind !== 'gift_card' || method.balance >= amount;
