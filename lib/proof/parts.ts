@@ -19,6 +19,8 @@ export interface SelectorParts {
   readonly stateMachineRole?: string;
   readonly validate?: FunctionPart;
   readonly actions: Readonly<Record<string, FunctionPart>>;
+  /** By the id of the action whose lookup it is. */
+  readonly lookups: Readonly<Record<string, FunctionPart>>;
   /** Every function that the release signs, or that is pointed at the ledger or the catalog. */
   readonly functions: readonly FunctionPart[];
   readonly apis: readonly string[];
@@ -52,6 +54,7 @@ function partsOf(selector: Selector): SelectorParts {
     stateMachineRole: reach.roleOf(machine)?.id,
     validate: validate && part(validate),
     actions: Object.fromEntries([...selector.actions].map(([id, fn]) => [id, part(fn)])),
+    lookups: Object.fromEntries([...selector.lookups].map(([id, fn]) => [id, part(fn)])),
     functions: functions.map(part),
     apis: apisOf(selector, functions).map(({ id }) => id),
     queues: queuesOf(functions, selector).map(({ id }) => id),

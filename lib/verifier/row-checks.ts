@@ -1,4 +1,4 @@
-import type { RequestEntries } from '../core/entries.ts';
+import type { RequestEntries, Ruling } from '../core/entries.ts';
 import type { Revocation, TrustedRelease } from '../core/release.ts';
 import { checkEffect } from './checks/effects.ts';
 import { checkEntries } from './checks/entries.ts';
@@ -57,8 +57,8 @@ export class RowChecks {
     const isUnread = execution === 'unread';
     const checks: Record<RowCheck, () => Observation[] | Promise<Observation[]>> = {
       entries: () => checkEntries(row),
-      replay: async () => [...(await checkReplay(entries, trusted, revocations)), ...checkFollowUp(row)],
-      independent: () => secondOpinion(entries, trusted),
+      replay: () => [...checkReplay(entries, trusted, revocations), ...checkFollowUp(row)],
+      independent: () => [...secondOpinion('decision', entries, trusted), ...secondOpinion('check', entries, trusted)],
       outcomes: () =>
         isUnread && !entries.outcome
           ? [unknown('it has no outcome, and its execution could not be read')]
@@ -72,20 +72,17 @@ export class RowChecks {
   }
 }
 
-function secondOpinion(
-  { request, decision, erasure }: RequestEntries,
-  trusted: TrustedRelease | undefined,
-): Observation[] {
+function secondOpinion(slot: Ruling, entries: RequestEntries, trusted: TrustedRelease | undefined): Observation[] {
+  const { [slot]: ruling, request, lookup, erasure } = entries;
   // An action's function goes by the content, and everything else by the record.
-  const permit = decision?.content?.allowed ? decision.content : undefined;
-  if (!permit && !decision?.record?.allowed) return [];
-  const content = permit && request?.content && { request: request.content, permit };
+  const permit = ruling?.content?.allowed ? ruling.content : undefined;
+  if (!permit && !ruling?.record?.allowed) return [];
+  const looked = slot === 'check' ? lookup?.content : undefined;
+  const isWhole = permit && request?.content && (slot === 'decision' || looked);
+  const content = isWhole ? { request: request.content, permit, looked } : undefined;
   if (!trusted || !request || !(content || erasure)) return [unknown('its request, decision or release is missing')];
-  const why = whyNotAllowed(
-    trusted.manifest,
-    permit?.action ?? decision?.record?.action ?? '',
-    request.record.roles,
-    content,
-  );
-  return [why ? fail(why) : pass(content ? 'allowed actions' : 'allowed actions judged by role alone')];
+  const action = permit?.action ?? ruling?.record?.action ?? '';
+  const why = whyNotAllowed(trusted.manifest, action, request.record.roles, content);
+  const allowed = ruling?.record?.allowed && ruling.record.lookup ? 'allowed lookups' : 'allowed actions';
+  return [why ? fail(why) : pass(content ? allowed : `${allowed} judged by role alone`)];
 }

@@ -1,8 +1,8 @@
 import pMap, { pMapIterable } from 'p-map';
 import { digest } from '../core/digest.ts';
-import { type Entry, type RequestEntries, SLOTS, type Slot } from '../core/entries.ts';
+import { type Entry, type RequestEntries, rareSlotsOf, SLOTS, type Slot } from '../core/entries.ts';
 import { belongsToAction, type Item, keyOf, requestIdOf, toEntry } from '../store/layout.ts';
-import type { Ledger } from '../store/ledger.ts';
+import { COMMON_SLOTS, type Ledger } from '../store/ledger.ts';
 
 /** Everything that the ledger holds under one request's id, damaged or not. */
 export interface LedgerRow {
@@ -15,7 +15,7 @@ export interface LedgerRow {
   /** The keys of the items that fill no slot of this request, such as another action's claim. */
   readonly strays: readonly string[];
   /** The request that this one follows up. */
-  readonly parent: RequestEntries<'request' | 'decision'>;
+  readonly parent: RequestEntries;
 }
 
 /** Keys to read for each request, by its id, besides those of its slots. */
@@ -24,7 +24,7 @@ export type Wanted = ReadonlyMap<string, readonly string[]>;
 const KEYS_A_READ = 100;
 const ROWS_AT_ONCE = 100;
 const MAX_KEY_BYTES = 2048;
-const SHARED_SLOTS = SLOTS.filter((slot) => !belongsToAction(slot));
+const SHARED_SLOTS = COMMON_SLOTS.filter((slot) => !belongsToAction(slot));
 
 export const keyOfItem = (item: Item): string => item.pk?.S ?? '';
 
@@ -56,14 +56,15 @@ export async function* readRows(ledger: Ledger, wanted: Wanted): AsyncGenerator<
 
 async function readBatch(ledger: Ledger, batch: readonly [string, readonly string[]][]): Promise<LedgerRow[]> {
   const stored = new Map<string, Item | undefined>();
-  const read = async (keys: string[]): Promise<void> => {
-    const unread = keys.filter((key) => !stored.has(key));
-    for (const key of unread) stored.set(key, undefined);
-    for (const item of await readItems(ledger, unread)) stored.set(keyOfItem(item), item);
-  };
-  await read(batch.flatMap(([id, keys]) => [...SHARED_SLOTS.map((slot) => keyOf(slot, id)), ...keys]));
-  // Only the entries can say which action's slots, and which other request, belong to the row.
-  await read(batch.flatMap(([id]) => Object.values(keysOf(id, stored)).flatMap(Object.values)));
+  // Only the entries can say which further slots, and which other request, belong to a row.
+  for (let rows = batch; rows.length > 0; ) {
+    const unread = rows.map(([id, listed]) =>
+      [...Object.values(keysOf(id, stored)).flatMap(Object.values), ...listed].filter((key) => !stored.has(key)),
+    );
+    rows = rows.filter((_, n) => unread[n]?.length);
+    for (const key of unread.flat()) stored.set(key, undefined);
+    for (const item of await readItems(ledger, unread.flat())) stored.set(keyOfItem(item), item);
+  }
   return batch.map(([id, keys]) => rowOf(id, keys, stored));
 }
 
@@ -91,20 +92,27 @@ function entryIn<S extends Slot>(item: Item | undefined): Entry<S> | undefined {
   }
 }
 
+const keysFor = (slots: readonly Slot[], id: string, action?: string): Keys =>
+  Object.fromEntries(slots.map((slot) => [slot, keyOf(slot, id, action)]));
+
+const entriesAt = (keys: Keys, stored: Stored): RequestEntries =>
+  Object.fromEntries(Object.entries(keys).map(([slot, key]) => [slot, entryIn(stored.get(key))]));
+
+/** The keys of the slots that a request, and the one that it follows up, can have filled, going by what has been read. */
 function keysOf(id: string, stored: Stored): { own: Keys; parent: Keys } {
-  const { action } = entryIn<'decision'>(stored.get(keyOf('decision', id)))?.record ?? {};
-  const { followsUp } = entryIn<'request'>(stored.get(keyOf('request', id)))?.record ?? {};
+  const rulingOn = (of: string): RequestEntries => entriesAt(keysFor(['request', 'decision', 'check'], of), stored);
+  const entries = rulingOn(id);
+  const [action, parent] = [entries.decision?.record?.action, entries.request?.record.followsUp];
+  const wasChecked = parent && rareSlotsOf(rulingOn(parent)).includes('check');
   return {
-    own: Object.fromEntries((action ? SLOTS : SHARED_SLOTS).map((slot) => [slot, keyOf(slot, id, action)])),
-    parent: followsUp ? { request: keyOf('request', followsUp), decision: keyOf('decision', followsUp) } : {},
+    own: keysFor([...(action ? COMMON_SLOTS : SHARED_SLOTS), ...rareSlotsOf(entries)], id, action),
+    parent: parent ? keysFor(['request', 'decision', ...(wasChecked ? (['check'] as const) : [])], parent) : {},
   };
 }
 
 function rowOf(requestId: string, listed: readonly string[], stored: Stored): LedgerRow {
   const { own, parent } = keysOf(requestId, stored);
-  const entriesAt = (keys: Keys): RequestEntries =>
-    Object.fromEntries(Object.entries(keys).map(([slot, key]) => [slot, entryIn(stored.get(key))]));
-  const entries = entriesAt(own);
+  const entries = entriesAt(own, stored);
   const ownKeys = Object.values(own);
   const strays = listed.filter((key) => !ownKeys.includes(key) && (stored.get(key) || !isEntryKey(key)));
   return {
@@ -113,6 +121,6 @@ function rowOf(requestId: string, listed: readonly string[], stored: Stored): Le
     entries,
     damaged: Object.entries(own).flatMap(([slot, key]) => (stored.get(key) && !entries[slot as Slot] ? [key] : [])),
     strays,
-    parent: entriesAt(parent),
+    parent: entriesAt(parent, stored),
   };
 }

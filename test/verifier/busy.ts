@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DeleteItemCommand, PutItemCommand, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { onTestFinished } from 'vitest';
-import { canonicalJson, sha256 } from '../../lib/core/digest.ts';
 import { connect } from '../../lib/store/services.ts';
 import { sourcesOf } from '../../lib/verifier/sources.ts';
 import { startEmbedded } from '../scenarios/embedded.ts';
+import { rewritten } from '../support/audit.ts';
 
 /** The support catalog after a request of every kind and two checkpoints, with one request still waiting. */
 export async function startBusy() {
@@ -64,19 +64,7 @@ export async function intrude({ services }, TableName = services.deployment.ledg
     item,
     put,
     remove: (pattern) => Promise.all(matching(pattern).map(drop)),
-    /** Changes an entry's record or content, and gives it the digest to match, as a careful forger would. */
-    async rewrite(pattern, change) {
-      const entry = item(pattern);
-      const [record, salted] = [JSON.parse(entry.record.S), JSON.parse(entry.content.S)];
-      change({ record, content: salted.value, item: entry });
-      const content = JSON.stringify(salted);
-      await put({
-        ...entry,
-        record: { S: canonicalJson(record) },
-        content: { S: content },
-        digest: { S: sha256(content) },
-      });
-    },
+    rewrite: (pattern, change) => put(rewritten(item(pattern), change)),
   };
 }
 

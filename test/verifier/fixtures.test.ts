@@ -4,6 +4,7 @@ import { decide } from '../../lib/core/decide.ts';
 import { quoted } from '../../lib/index.ts';
 import { runFixtures } from '../../lib/verifier/fixtures/run.ts';
 import { manifestOf } from '../support/manifests.ts';
+import { CREDIT, EXCHANGE } from './shop.ts';
 
 // No generator follows these lookaheads.
 const code = z
@@ -11,10 +12,11 @@ const code = z
   .max(20)
   .regex(/^(?=.*77)(?=.*zq)\w+ \w+$/);
 
-async function problemsWith(schema, examples = []) {
-  const manifest = manifestOf({ params: { code: quoted(schema) }, examples });
+const problemsWith = (schema, examples = []) => problemsOf(manifestOf({ params: { code: quoted(schema) }, examples }));
+
+async function problemsOf(manifest, decideLive = decide) {
   const answer = ({ release, request, proposal, circumstances }) =>
-    release === 'release' ? decide(manifest, request, proposal, circumstances) : { reason: 'bad_signature' };
+    release === 'release' ? decideLive(manifest, request, proposal, circumstances) : { reason: 'bad_signature' };
   const send = async ({ input }) => ({
     Payload: { transformToString: () => JSON.stringify(JSON.parse(input.Payload).map(answer)) },
   });
@@ -34,4 +36,15 @@ it('takes a valid value from an example', async () => {
 
 it('leaves out an optional value that it cannot make up', async () => {
   expect(await problemsWith(code.optional())).toEqual([]);
+});
+
+it('has fixtures for picks, conditions and limits', async () => {
+  const manifest = manifestOf([EXCHANGE, CREDIT]);
+  expect(await problemsOf(manifest)).toEqual([]);
+  const heedless = (signed, request, proposal, circumstances) =>
+    decide(signed, request, proposal, { ...circumstances, limitReached: undefined, shadowed: [] });
+  expect((await problemsOf(manifest, heedless)).map(({ text }) => text)).toEqual([
+    'policy drift, credit: ok, not shadow_mode',
+    'boundary, credit: ok, not limit_reached',
+  ]);
 });

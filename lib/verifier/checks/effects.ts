@@ -1,51 +1,65 @@
-import { approvalDigest, isConfirmation, seatsOf } from '../../core/approvals.ts';
-import { permitOf } from '../../core/entries.ts';
-import { type Manifest, own } from '../../core/manifest.ts';
+import { alwaysWaits, approvalDigest, isConfirmation, seatsOf } from '../../core/approvals.ts';
+import { type AnswerRecord, permitOf, type RequestEntries, rulingOf, SIGNOFFS } from '../../core/entries.ts';
+import { type ApprovalRule, type Manifest, own } from '../../core/manifest.ts';
 import { fail, firstFailure, type Observation } from '../report.ts';
 import type { LedgerRow } from '../rows.ts';
 import { CLOCK_SKEW_MS } from './entries.ts';
 
-/** An action that ran was decided on, and approved by someone who might, where the signed catalog asks for that. */
+/** An action that ran was decided on, and had a yes in each seat of its approval, from someone who might give it. */
 export function checkEffect({ entries, strays }: LedgerRow, manifest: Manifest | undefined): Observation[] {
-  const { request, decision, hold, approval, claim, result } = entries;
-  const unasked = strays.map((key) => fail(`${key} has no decision behind it`));
-  const decided = decision?.record;
-  // The signed catalog says whether an approval is needed. The decision could say anything.
+  const { approval, claim, result } = entries;
   const permit = permitOf(entries);
-  const rule = permit && manifest ? own(manifest.actions, permit.action)?.approval : permit?.approval;
-  const findings = [...unasked];
+  const signed = permit && manifest && own(manifest.actions, permit.action);
+  // The replay holds a permit to the conditions. Where there are none, only the signed catalog's word counts.
+  const rule = !signed || (signed.approval && 'needs' in signed.approval) ? permit?.approval : signed.approval;
+  const findings = [...strays.map((key) => fail(`${key} has no decision behind it`)), ...checkAnswers(entries, rule)];
+  if (!claim?.record && !result) return findings;
 
-  if (approval?.record) {
-    const { approver, digest } = approval.record;
-    const expiresAt = Date.parse(decision?.at ?? '') + (rule?.expiresInSeconds ?? 0) * 1000;
-    const by = seatsOf(rule).at(-1) ?? [];
-    const byRole = !isConfirmation(by);
-    const answer = firstFailure(
+  const declined = result?.record.declined;
+  const effect = firstFailure(
+    [
+      [!permit, 'an action ran that was not allowed'],
+      [!claim?.record, 'it has a result and no claim'],
+      [claim?.record?.release !== permit?.release, "its claim names another release than its decision's"],
+      [rule ? !approval?.record?.approved : signed && alwaysWaits(signed), `${permit?.action} ran with no approval`],
+      [declined && signed && !own(signed.declines ?? {}, declined), 'it declined with a code that is not signed'],
+    ],
+    'actions run',
+  );
+  return [...findings, effect];
+}
+
+function checkAnswers(entries: RequestEntries, rule: ApprovalRule | undefined): Observation[] {
+  const seats = seatsOf(rule);
+  const expiresAt = Date.parse(rulingOf(entries)?.at ?? '') + (rule?.expiresInSeconds ?? 0) * 1000;
+  return [...SIGNOFFS, 'approval' as const].flatMap((slot, index) => {
+    const { record, at = '' } = entries[slot] ?? {};
+    if (!record) return [];
+    const place = slot === 'approval' ? seats.length - 1 : index;
+    const earlier = SIGNOFFS.slice(0, place).map((name) => entries[name]?.record);
+    const { approved, approver, digest } = record;
+    // A no can race with a yes to the same seat, so it may be from any seat that had been reached.
+    const open = approved ? seats.slice(place, place + 1) : seats.slice(0, earlier.filter(Boolean).length + 1);
+    const isRepeat = approver && earlier.some((answer) => answer?.approver?.subject === approver.subject);
+    return firstFailure(
       [
-        [!rule || !hold, 'it has an approval that nobody was asked for'],
-        [digest !== approvalDigest(entries), 'its approval is of another request or decision'],
         [
-          byRole && !by.some((role) => approver?.roles.includes(role)),
-          `its approver lacks the role ${by.join(' or ')}`,
+          !rule || !entries.hold || (slot !== 'approval' && (place >= seats.length - 1 || !approved)),
+          'it has an approval that nobody was asked for',
         ],
-        [byRole && approver?.subject === request?.content?.caller.subject, 'its requester approved it'],
-        [Date.parse(approval.at) > expiresAt + CLOCK_SKEW_MS, 'it was approved after its time ran out'],
+        [digest !== approvalDigest(entries), 'its approval is of another request or decision'],
+        [approved && !earlier.every(Boolean), `one of the ${seats.length} answers that it needs is missing`],
+        [!open.some((seat) => maySit(record, seat)), `its approver lacks the role ${open.at(-1)?.join(' or ')}`],
+        [approver && approver.subject === entries.request?.content?.caller.subject, 'its requester approved it'],
+        [approved && isRepeat, 'one person approved it twice'],
+        [Date.parse(at) > expiresAt + CLOCK_SKEW_MS, 'it was approved after its time ran out'],
       ],
       'answers to approvals',
     );
-    findings.push(answer);
-  }
-  if (claim?.record || result) {
-    const effect = firstFailure(
-      [
-        [!decided?.allowed, 'an action ran that was not allowed'],
-        [!claim?.record, 'it has a result and no claim'],
-        [claim?.record?.release !== decided?.release, "its claim names another release than its decision's"],
-        [rule && !approval?.record?.approved, `${decided?.action} ran with no approval`],
-      ],
-      'actions run',
-    );
-    findings.push(effect);
-  }
-  return findings;
+  });
+}
+
+/** A requester's answer names nobody. */
+function maySit({ approver }: AnswerRecord, seat: readonly string[]): boolean {
+  return isConfirmation(seat) ? !approver : seat.some((role) => approver?.roles.includes(role));
 }

@@ -1,8 +1,9 @@
-// A second opinion on what Validate allowed. It imports no code of the product's and no schema validator, so that a
+// A second opinion on what Validate and Check allowed. It imports no code of the product's and no schema validator, so that a
 // fault in either can't hide here too. It is the looser of the two: it must accept all that `decide` allows.
 
 import { isDeepStrictEqual as same } from 'node:util';
-import type { Manifest, ProposedParam, ValueSchema } from '../../core/manifest.ts';
+import type { Looked } from '../../core/check.ts';
+import type { ActionManifest, Manifest, PickedParam, ProposedParam, ValueSchema } from '../../core/manifest.ts';
 import type { Permit } from '../../core/outcome.ts';
 import type { Request } from '../../core/request.ts';
 import { isOfKind, squeezed, standsIn } from './independent-values.ts';
@@ -60,15 +61,15 @@ function isFromRequester(
   return parts.every((part) => sent.some((item) => same(item, part) || isSpelt(item, part)));
 }
 
-function whyNotItsOrigin(param: ProposedParam, value: unknown, request: Request): string | undefined {
+type Unpicked = Exclude<ProposedParam, PickedParam>;
+
+function whyNotItsOrigin(param: Unpicked, value: unknown, request: Request): string | undefined {
   const unlessWritten = (parts: unknown[], prefix?: string): string | undefined =>
     isFromRequester(parts, param, request, prefix) ? undefined : 'is not from the requester';
   switch (param.origin) {
     case 'closed':
     case 'free':
       return undefined;
-    case 'picked':
-      return 'was picked with no lookup';
     case 'quoted':
       return unlessWritten([value].flat(), param.prefix);
     case 'path':
@@ -80,7 +81,7 @@ function whyNotItsOrigin(param: ProposedParam, value: unknown, request: Request)
 }
 
 function whyNotProposed(
-  param: ProposedParam,
+  param: Unpicked,
   { params, args }: Permit,
   request: Request,
   timeZone?: string,
@@ -101,12 +102,52 @@ function whyNotProposed(
   return isFit ? whyNotItsOrigin(param, value, request) : 'does not fit its schema';
 }
 
+/** Each picked value is an option that this request's lookup offered for that place, and no option is taken twice. */
+function whyNotPicked({ name, many, pairedWith }: PickedParam, { permit, looked }: Judged): string | undefined {
+  const value = permit.args[name];
+  if (!same(value, permit.params[name])) return 'reaches the handler as another value than was judged';
+  if (looked?.ended !== 'found') return permit.lookup && value === undefined ? undefined : 'was picked with no lookup';
+  const values = [value].flat();
+  if (Array.isArray(value) !== !!many || values.length === 0) return 'does not fit its schema';
+  if (pairedWith && values.length !== [permit.args[pairedWith]].flat().length)
+    return `does not pair with ${pairedWith}`;
+  const left = new Map(looked.shortlist.map(({ field, options }) => [field, options.map((option) => option.value)]));
+  const take = (one: unknown, place: number): boolean => {
+    const options: unknown[] = left.get(pairedWith ? `${name}.${place}` : name) ?? [];
+    return options.includes(one) && options.splice(options.indexOf(one), 1).length > 0;
+  };
+  return values.every(take) ? undefined : 'is not among its options';
+}
+
+/** The handler and the approvers get what the lookup stored, and nothing else. */
+function whyNotAsFound({ lookup }: ActionManifest, { permit, looked }: Judged): string | undefined {
+  const { found, preview, approverPreview } = looked?.ended === 'found' ? looked : ({} as Partial<Permit>);
+  if (lookup && !permit.lookup && !found) return 'was allowed with no lookup';
+  if (!same([permit.found, permit.preview, permit.approverPreview], [found, preview, approverPreview]))
+    return 'has other findings or another preview than its lookup stored';
+  const declared = new Map(Object.entries(lookup?.found ?? {}));
+  const isFit = (name: string): boolean => {
+    const [value, rule] = [found?.[name], declared.get(name)];
+    return rule !== undefined && (value === undefined ? !rule.required : fits(value, rule.schema));
+  };
+  return !found || [...declared.keys(), ...Object.keys(found)].every(isFit)
+    ? undefined
+    : 'found what breaks its schema';
+}
+
+interface Judged {
+  readonly request: Request;
+  readonly permit: Permit;
+  /** What the lookup stored, where the permit is Check's. */
+  readonly looked?: Looked;
+}
+
 /** Says why an action may not have run for these roles. With the content, it judges the values too. */
 export function whyNotAllowed(
   { actions, timeZone, locales }: Manifest,
   id: string,
   roles: readonly string[],
-  content?: { readonly request: Request; readonly permit: Permit },
+  content?: Judged,
 ): string | undefined {
   const action = Object.entries(actions).find(([name]) => name === id)?.[1];
   if (!action?.roles.some((role) => roles.includes(role))) return `${id} is not listed for the caller's roles`;
@@ -118,9 +159,12 @@ export function whyNotAllowed(
   for (const param of action.params) {
     const own = param.origin === 'caller' && verified(param.source, request);
     const isOwn = own !== undefined && same(permit.args[param.name], own);
+    if (param.origin === 'caller' && !isOwn) return `${id}.${param.name} is not the caller's`;
+    if (param.origin === 'caller') continue;
     const why =
-      param.origin === 'caller' ? !isOwn && "is not the caller's" : whyNotProposed(param, permit, request, timeZone);
+      param.origin === 'picked' ? whyNotPicked(param, content) : whyNotProposed(param, permit, request, timeZone);
     if (why) return `${id}.${param.name} ${why}`;
   }
-  return undefined;
+  const why = whyNotAsFound(action, content);
+  return why && `${id} ${why}`;
 }

@@ -1,7 +1,8 @@
 import { digest } from '../../core/digest.ts';
-import type { RequestEntries } from '../../core/entries.ts';
+import { type RequestEntries, rulingOf } from '../../core/entries.ts';
 import { START_WITHIN_MS } from '../../core/lifecycle.ts';
 import { type Reason, statusOf } from '../../core/outcome.ts';
+import { followUpTo } from '../../intake/follow-up.ts';
 import type { Execution } from '../execution-list.ts';
 import { fail, firstFailure, type Observation, pass } from '../report.ts';
 import type { LedgerRow } from '../rows.ts';
@@ -9,16 +10,20 @@ import type { LedgerRow } from '../rows.ts';
 /** The sweeper has had several turns by then. */
 const SWEPT_WITHIN_MS = 15 * 60_000;
 
+const differs = (a: unknown[], b: unknown[]): boolean => digest(a) !== digest(b);
+
 /** The reasons with which a request that has these entries can have ended. */
-function possibleReasons({ decision, approval, claim, result }: RequestEntries): Reason[] {
-  if (!decision) return [];
-  if (decision.void) return [decision.void];
-  if (!decision.record.allowed) return [decision.record.reason];
-  const { reason, effect, approval: rule } = decision.record;
+function possibleReasons(entries: RequestEntries): Reason[] {
+  const [{ approval, claim, result }, ruling] = [entries, rulingOf(entries)];
+  if (!ruling) return [];
+  if (ruling.void) return [ruling.void];
+  if (!ruling.record.allowed) return [ruling.record.reason];
+  const { reason, effect, approval: rule } = ruling.record;
   if (rule && !approval?.record?.approved) return approval ? [approval.void ?? 'approval_denied'] : [];
   if (!claim?.record) return claim ? [claim.void] : [];
   // A function that timed out may store its result after the request has ended without one.
   const cutShort: Reason[] = effect === 'read' ? ['timed_out', 'stopped', 'action_error'] : ['interrupted'];
+  if (result?.record.declined) return ['declined', ...cutShort];
   return result ? [result.record.succeeded ? reason : 'action_error', ...cutShort] : cutShort;
 }
 
@@ -33,7 +38,7 @@ export function checkOutcome({ entries }: LedgerRow, execution: Execution | unde
   }
   const { record, content } = outcome;
   const { status, reason, action } = record;
-  const differs = (a: unknown[], b: unknown[]): boolean => digest(a) !== digest(b);
+  const ruled = rulingOf(entries)?.content;
   return [
     firstFailure(
       [
@@ -48,7 +53,7 @@ export function checkOutcome({ entries }: LedgerRow, execution: Execution | unde
           "its outcome's record is not its content",
         ],
         [
-          content && decision?.content && differs([content.params], [decision.content.params]),
+          content && ruled && differs([content.params], [ruled.params]),
           'its outcome shows other values than were decided',
         ],
         [
@@ -62,20 +67,28 @@ export function checkOutcome({ entries }: LedgerRow, execution: Execution | unde
   ];
 }
 
-/** A follow-up asks no model, so its action and the values that it kept must be its parent's. */
-export function checkFollowUp({ entries: { request }, parent }: LedgerRow): Observation[] {
-  if (!request?.record.followsUp) return [];
-  const [now, then] = [request.content, parent.request?.content];
-  const { record, content } = parent.decision ?? {};
-  const carried = now && then && content && [now.followUp?.action, now.followUp?.kept, now.text, now.caller.subject];
+/** A follow-up asks no model, so its action and the values, words and picks that it kept must be its parent's. */
+export function checkFollowUp({ entries: { request, input }, parent }: LedgerRow): Observation[] {
+  const of = request?.record.followsUp;
+  if (!of) return [];
+  const [now, then, ruling] = [request.content, parent.request?.content, rulingOf(parent)];
+  if (!ruling?.record || statusOf(ruling.record.reason) !== 'needs_input')
+    return [fail('it follows up a request that needed no input')];
+
+  const supplied = (input?.content ?? now?.followUp)?.supplied ?? {};
+  const due = then && ruling.content && parent.decision?.content && followUpTo(of, parent, then.caller, supplied);
   return [
     firstFailure(
       [
-        [!record || statusOf(record.reason) !== 'needs_input', 'it follows up a request that needed no input'],
         [
-          carried &&
-            digest(carried) !== digest([record?.action, content?.params ?? {}, then?.text, then?.caller.subject]),
+          now &&
+            due &&
+            differs([now.followUp, now.text, now.caller.subject], [due.followUp, due.text, due.caller.subject]),
           'it has another action, caller, text or values than the request that it follows up',
+        ],
+        [
+          input?.content && due && differs([input.content], [due.answers]),
+          'it keeps other picks than the request that it follows up had settled',
         ],
       ],
       'follow-ups matched to their requests',

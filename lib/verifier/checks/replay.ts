@@ -1,9 +1,18 @@
+import { alwaysWaits } from '../../core/approvals.ts';
+import { checkLookup } from '../../core/check.ts';
 import { decide } from '../../core/decide.ts';
 import { digest } from '../../core/digest.ts';
-import type { Filled, RequestEntries } from '../../core/entries.ts';
-import { own } from '../../core/manifest.ts';
-import type { Revocation } from '../../core/release.ts';
-import { RULES_VERSION, revokedAfter, type TrustedRelease } from '../../core/release.ts';
+import { type DecisionRecord, type Filled, type RequestEntries, type Ruling, verdictOf } from '../../core/entries.ts';
+import { type ActionManifest, type Manifest, needsOf, own } from '../../core/manifest.ts';
+import type { Decision } from '../../core/outcome.ts';
+import {
+  type Circumstances,
+  isShadowed,
+  type Revocation,
+  RULES_VERSION,
+  revokedAfter,
+  type TrustedRelease,
+} from '../../core/release.ts';
 import { DECODE_FAILED, type Proposal } from '../../core/request.ts';
 import { fail, firstFailure, type Observation, pass, unknown } from '../report.ts';
 import { checkValuesUnderRules1 } from '../rules-1.ts';
@@ -14,79 +23,139 @@ export function judgedProposal({ decision, proposal }: RequestEntries): Proposal
   return decision?.record?.basis.proposal ? proposal?.content : DECODE_FAILED;
 }
 
-/** Decides again, from what the decision says that it rested on. */
-export async function checkReplay(
+/** Has Validate or Check decide again. Nothing, if content that it rested on is gone. */
+export function decideAgain(
+  slot: Ruling,
+  entries: RequestEntries,
+  manifest: Manifest,
+  circumstances: Circumstances,
+): Decision | undefined {
+  const request = entries.request?.content;
+  if (slot === 'decision') {
+    const [proposal, check] = [judgedProposal(entries), circumstances.rules === 1 ? checkValuesUnderRules1 : undefined];
+    return request && proposal && decide(manifest, request, proposal, circumstances, check);
+  }
+  const [permit, looked, answers] = [entries.decision?.content, entries.lookup?.content, entries.input?.content];
+  if (!request || !permit?.allowed || !looked || (entries.input && !answers)) return undefined;
+  return checkLookup(manifest, request, { permit, looked, answers }, circumstances);
+}
+
+/** Holds Validate's decision, and Check's if there is one, to what each says that it rested on. */
+export function checkReplay(
   entries: RequestEntries,
   trusted: TrustedRelease | undefined,
   revocations: readonly Revocation[],
-): Promise<Observation[]> {
-  const { request, decision } = entries;
-  if (!decision?.record) return [];
-  const { record, content } = decision;
-  const { circumstances, allowed, reason } = record;
+): Observation[] {
+  return (['decision', 'check'] as const).flatMap((slot) => {
+    const ruling = entries[slot];
+    return ruling?.record ? replay(slot, ruling, entries, trusted, revocations) : [];
+  });
+}
+
+function replay(
+  slot: Ruling,
+  ruling: Filled<Ruling>,
+  entries: RequestEntries,
+  trusted: TrustedRelease | undefined,
+  revocations: readonly Revocation[],
+): Observation {
+  const { record, content } = ruling;
+  const { circumstances, allowed, reason, action } = record;
   if (!circumstances) {
     const isRefusal = !allowed && !content?.allowed && reason === 'bad_signature';
-    return [isRefusal ? pass('refusals of an untrusted release') : fail('its decision names no circumstances')];
+    return isRefusal ? pass('refusals of an untrusted release') : fail(`its ${slot} names no circumstances`);
   }
-  if (!trusted) return [fail(`its decision rests on the release ${record.release}, which is missing or not signed`)];
+  if (!trusted) return fail(`its ${slot} rests on the release ${record.release}, which is missing or not signed`);
 
-  const onRecords = checkRecords(entries, decision, trusted, revocations);
-  const proposal = judgedProposal(entries);
-  if (onRecords.status !== 'pass') return [onRecords];
-  if (!request?.content || !proposal || !content)
-    return [entries.erasure ? onRecords : unknown('its content is missing')];
+  const onRecords = checkRecords(slot, ruling, entries, trusted.manifest, revocations);
+  if (onRecords.status !== 'pass') return onRecords;
+  const replayed = decideAgain(slot, entries, trusted.manifest, circumstances);
+  if (!replayed || !content) return entries.erasure ? onRecords : unknown('its content is missing');
 
-  const check = circumstances.rules === 1 ? checkValuesUnderRules1 : undefined;
-  const replayed = decide(trusted.manifest, request.content, proposal, circumstances, check);
-  if (digest(replayed) === digest(content) && replayed.reason === reason && replayed.action === record.action) {
-    return [
-      replayed.allowed === allowed ? pass('decisions replayed') : fail("its decision's record is not its content"),
-    ];
+  if (digest(replayed) === digest(content)) {
+    return digest(verdictOf(content)) === digest(verdictOf(record as unknown as Decision))
+      ? pass(slot === 'check' ? 'checks of lookups replayed' : 'decisions replayed')
+      : fail(`its ${slot}'s record is not its content`);
   }
-  if (circumstances.rules > RULES_VERSION) return [unknown(`it was decided under rules ${circumstances.rules}`)];
-  const isSameVerdict = replayed.reason === reason && replayed.action === record.action;
+  if (circumstances.rules > RULES_VERSION) return unknown(`it was decided under rules ${circumstances.rules}`);
+  const isSameVerdict = replayed.reason === reason && replayed.action === action;
   const verdict = isSameVerdict ? 'other values' : `${replayed.reason} for ${replayed.action ?? 'no action'}`;
-  return [fail(`it was decided as ${reason} for ${record.action ?? 'no action'}, and a replay gives ${verdict}`)];
+  return fail(`its ${slot} was ${reason} for ${action ?? 'no action'}, and a replay gives ${verdict}`);
 }
 
 /** What can be judged even once the content is gone. */
 function checkRecords(
-  { request, proposal }: RequestEntries,
-  { record, at }: Filled<'decision'>,
-  { manifest }: TrustedRelease,
+  slot: Ruling,
+  { record, at }: Filled<Ruling>,
+  entries: RequestEntries,
+  manifest: Manifest,
   revocations: readonly Revocation[],
 ): Observation {
   const { allowed, action = '', basis, circumstances } = record;
-  const signed = own(manifest.actions, action);
+  const { request, decision, lookup } = entries;
   const decidedAt = Date.parse(at);
-  const changes = revocations.filter(({ version }) => version === manifest.version);
-  const isRevokedAt = (ms: number): boolean => {
-    const revoked = revokedAfter(changes.filter((change) => Date.parse(change.at) <= ms));
-    return revoked.version || revoked.actions.includes(action);
-  };
-  // Validate may have known the revocations as they were at any moment of this span.
-  const [earliest, latest] = [decidedAt - manifest.freshnessSeconds * 1000 - CLOCK_SKEW_MS, decidedAt + CLOCK_SKEW_MS];
-  const moments = [
-    earliest,
-    ...changes.map((change) => Date.parse(change.at)).filter((ms) => ms > earliest && ms < latest),
-  ];
-
+  const isLastWord = allowed && !record.lookup;
+  const rested = slot === 'check' ? (['request', 'input', 'decision', 'lookup'] as const) : (['request'] as const);
+  const changed = [...rested, ...(basis.proposal ? (['proposal'] as const) : [])].find(
+    (name) => basis[name] !== entries[name]?.digest,
+  );
   return firstFailure(
     [
-      [basis.request !== request?.digest, 'its request is not the one that was judged'],
-      [basis.proposal && basis.proposal !== proposal?.digest, 'its proposal is not the one that was judged'],
-      [record.version !== manifest.version, "its decision names another version than its release's"],
+      [changed, `its ${changed} is not the one that was judged`],
+      [record.version !== manifest.version, `its ${slot} names another version than its release's`],
+      [
+        record.release !== decision?.record?.release || record.action !== decision.record.action,
+        'its check is of another release or action than its decision',
+      ],
       [
         !(Math.abs(Date.parse(circumstances?.now ?? '') - decidedAt) < CLOCK_SKEW_MS),
-        'its decision was judged as of another time',
+        `its ${slot} was judged as of another time`,
       ],
       [
-        allowed && digest([record.effect, record.approval]) !== digest([signed?.effect, signed?.approval]),
-        `its decision gives ${action} another effect or approval than the signed catalog`,
+        allowed && !isAsSigned(slot, record, own(manifest.actions, action)),
+        `its ${slot} gives ${action} another effect or approval than the signed catalog`,
       ],
-      [allowed && request?.record.shadow, 'it came in shadow mode, and was allowed to run'],
-      [allowed && moments.every(isRevokedAt), `${action} was allowed while it stood revoked`],
+      [
+        slot === 'check' && allowed && lookup?.record.ended !== 'found',
+        'it was allowed, and its lookup did not finish',
+      ],
+      [
+        isLastWord && (request?.record.shadow || (circumstances && isShadowed(circumstances, action))),
+        'it came in shadow mode, and was allowed to run',
+      ],
+      [isLastWord && circumstances?.limitReached, 'it was allowed, though its limit had no room'],
+      [
+        allowed && stoodRevoked(action, decidedAt, manifest, revocations),
+        `${action} was allowed while it stood revoked`,
+      ],
     ],
     'decisions judged on their records, their content being erased or expired',
   );
+}
+
+/** Only a replay can say which conditions held. Whatever they were, a permit has some of the signed needs, and all that have none. */
+function isAsSigned(slot: Ruling, permit: DecisionRecord & { allowed: true }, signed?: ActionManifest): boolean {
+  if (signed?.effect !== permit.effect || !!permit.lookup !== (slot === 'decision' && !!signed.lookup)) return false;
+  const [given, rule] = [permit.approval, signed.approval];
+  if (!given) return permit.lookup === true || !alwaysWaits(signed);
+  if (!rule || !('needs' in rule)) return digest([given]) === digest([rule]);
+  const asked = needsOf(given);
+  return (
+    given.expiresInSeconds === rule.expiresInSeconds &&
+    asked.every((one) => rule.needs.some(({ by, count }) => `${by}` === `${one.by}` && count === one.count)) &&
+    rule.needs.every(
+      ({ by, count, when }) => when || asked.some((one) => `${by}` === `${one.by}` && count <= one.count),
+    )
+  );
+}
+
+/** Whether an action was revoked at every moment at which a decision may have read the revocations. */
+function stoodRevoked(action: string, decidedAt: number, manifest: Manifest, all: readonly Revocation[]): boolean {
+  const changes = all.filter(({ version }) => version === manifest.version);
+  const [earliest, latest] = [decidedAt - manifest.freshnessSeconds * 1000 - CLOCK_SKEW_MS, decidedAt + CLOCK_SKEW_MS];
+  const between = changes.map((change) => Date.parse(change.at)).filter((ms) => ms > earliest && ms < latest);
+  return [earliest, ...between].every((ms) => {
+    const revoked = revokedAfter(changes.filter((change) => Date.parse(change.at) <= ms));
+    return revoked.version || revoked.actions.includes(action);
+  });
 }

@@ -1,7 +1,8 @@
 import { type FunctionConfiguration, GetFunctionCommand } from '@aws-sdk/client-lambda';
 import pMap from 'p-map';
 import { own } from '../../core/manifest.ts';
-import type { Release } from '../../core/release.ts';
+import type { Bindings, Release } from '../../core/release.ts';
+import type { FunctionPart } from '../../proof/parts.ts';
 import { at, entries, list } from '../../proof/template.ts';
 import { BINDING_PREFIX } from '../../store/deployment.ts';
 import { fail, firstFailure, type Observation, pass, unknown } from '../report.ts';
@@ -32,19 +33,20 @@ export function checkCode(
   release: Release,
   dryRunName: string,
 ): Observation[] {
-  const { actions, validate } = deployed.parts;
+  const { actions, lookups, validate } = deployed.parts;
   const actionOf = new Map(Object.entries(actions).map(([action, { id }]) => [id, action]));
+  const lookupOf = new Map(Object.entries(lookups).map(([action, { id }]) => [id, `the lookup of ${action}`]));
 
   const findings = [...live].map(([id, { CodeSha256, Handler, Role, Layers = [], Environment }]) => {
     const action = actionOf.get(id);
-    const name = action ? `the action ${action}` : id;
+    const name = action ? `the action ${action}` : (lookupOf.get(id) ?? id);
     if (!CodeSha256 || Environment?.Error)
       return unknown(`the code's digest or the variables of ${name} can't be read`);
     const signed = action ? own(release.actions, action)?.code : own(release.functions, id);
     const { properties } = deployed.resource(id);
     const [now, then] = [Environment?.Variables ?? {}, at(properties, 'Environment', 'Variables')];
     const changed = [...Object.keys(now), ...entries(then).map(([variable]) => variable)]
-      .filter((variable) => !(action && isBinding(variable)))
+      .filter((variable) => !((action || lookupOf.has(id)) && isBinding(variable)))
       .find((variable) => !isAsDeployed(now[variable], at(then, variable)));
     return firstFailure(
       [
@@ -69,14 +71,21 @@ export function checkCode(
 }
 
 export function checkBindings(live: LiveFunctions, { parts }: Deployed, release: Release): Observation[] {
-  return Object.entries(release.actions).flatMap(([action, { bindings: signed }]) => {
-    const { Variables, Error: unread } = live.get(own(parts.actions, action)?.id ?? '')?.Environment ?? {};
-    if (!Variables || unread) return unknown(`the variables of the action ${action} can't be read`);
+  const compare = (whose: string, fn: FunctionPart | undefined, signed: Bindings = {}): Observation[] => {
+    const { Variables, Error: unread } = live.get(fn?.id ?? '')?.Environment ?? {};
+    if (!Variables || unread) return [unknown(`the variables of ${whose} can't be read`)];
     const bound = Object.keys(Variables).flatMap((name) => (isBinding(name) ? name.slice(BINDING_PREFIX.length) : []));
     return [...new Set([...Object.keys(signed), ...bound])].map((name) =>
       Variables[BINDING_PREFIX + name] === own(signed, name)
         ? pass('bindings')
-        : fail(`the binding "${name}" of the action ${action} is not the signed one`),
+        : fail(`the binding "${name}" of ${whose} is not the signed one`),
     );
+  };
+  return Object.entries(release.actions).flatMap(([id, { bindings, lookupBindings }]) => {
+    const lookup = own(parts.lookups, id);
+    return [
+      ...compare(`the action ${id}`, own(parts.actions, id), bindings),
+      ...(lookup || lookupBindings ? compare(`the lookup of ${id}`, lookup, lookupBindings) : []),
+    ];
   });
 }
