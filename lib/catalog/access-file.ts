@@ -24,6 +24,7 @@ const access = z.strictObject({
   ),
   unread: z.array(z.strictObject({ to: text, policy: text })),
   exceptions: z.array(z.strictObject({ rule: text, on: text, reason: text })),
+  shadowed: z.array(z.strictObject({ action: text })).default([]),
 });
 const ACCESS_FILE = access.extend({ format: z.literal(1), environments: z.record(text, access).optional() });
 

@@ -1,4 +1,4 @@
-// What a stack adds to its catalog: the ways in, the IAM grants and the exceptions to `prove`.
+// What a stack adds to its catalog: the ways in, the IAM grants, the exceptions to `prove`, and shadow mode.
 import { canonicalJson } from '../core/digest.ts';
 
 /** Whose word is taken for who the requester is. */
@@ -21,7 +21,7 @@ export interface WayIn {
 
 /** One IAM action on one resource. */
 export interface Grant {
-  /** An action's id, or the name of another function, a role or a principal. */
+  /** An action's id, its `lookupOf`, or the name of another function, a role or a principal. */
   readonly to: string;
   readonly action: string;
   readonly on: string;
@@ -30,6 +30,9 @@ export interface Grant {
   /** Its holder is no part of the selector, and is listed because this reaches the selector or its data. */
   readonly outside?: true;
 }
+
+/** The name under which an action's lookup holds its grants. */
+export const lookupOf = (action: string): string => `${action}/lookup`;
 
 /** A policy whose text is not in the templates, so that it may allow anything. */
 export interface UnreadPolicy {
@@ -48,9 +51,11 @@ export interface Access {
   readonly grants: readonly Grant[];
   readonly unread: readonly UnreadPolicy[];
   readonly exceptions: readonly Exception[];
+  /** The actions that are decided and recorded, and never run. */
+  readonly shadowed: readonly { readonly action: string }[];
 }
 
-export const NO_ACCESS: Access = { waysIn: [], grants: [], unread: [], exceptions: [] };
+export const NO_ACCESS: Access = { waysIn: [], grants: [], unread: [], exceptions: [], shadowed: [] };
 
 /** The entries that `others` lacks. */
 export function without<T extends object>(entries: readonly T[], others: readonly T[]): T[] {
@@ -71,7 +76,15 @@ export function combined(...all: readonly Access[]): Access {
     grants: sorted(every('grants'), ({ to }) => to),
     unread: sorted(every('unread'), ({ to }) => to),
     exceptions: sorted(every('exceptions'), ({ on }) => on),
+    shadowed: sorted(every('shadowed'), ({ action }) => action),
   };
+}
+
+/** The access of several stacks that run one catalog. An action is in shadow mode only if none of them runs it. */
+export function acrossStacks(all: readonly Access[]): Access {
+  const whole = combined(...all);
+  const live = all.flatMap(({ shadowed }) => without(whole.shadowed, shadowed));
+  return { ...whole, shadowed: without(whole.shadowed, live) };
 }
 
 /** What an app has beyond its catalog's own access. */
@@ -81,6 +94,7 @@ export function additionsTo(base: Access, app: Access): Access {
     grants: without(app.grants, base.grants),
     unread: without(app.unread, base.unread),
     exceptions: without(app.exceptions, base.exceptions),
+    shadowed: without(app.shadowed, base.shadowed),
   };
 }
 

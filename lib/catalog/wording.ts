@@ -1,5 +1,15 @@
 import { isConfirmation } from '../core/approvals.ts';
-import { type ApprovalNeed, type ApprovalRule, type Kind, needsOf, type ParamManifest } from '../core/manifest.ts';
+import {
+  type ActionManifest,
+  type ApprovalNeed,
+  type ApprovalRule,
+  type Kind,
+  type Limit,
+  needsOf,
+  type ParamManifest,
+  proposedParams,
+} from '../core/manifest.ts';
+import { formatDuration } from '../core/values/times.ts';
 import { type Exception, type Grant, TRUST, type WayIn } from './access.ts';
 
 /**
@@ -54,7 +64,8 @@ export function originInWords(param: ParamManifest): string {
     case 'path':
       return `a quoted path under ${code(param.base)}`;
     case 'picked':
-      return `${param.many ? 'some' : 'one'} of the options that the lookup lists`;
+      if (param.pairedWith) return `one of the lookup's options for each of ${code(param.pairedWith)}`;
+      return `${param.many ? 'some' : 'one'} of the lookup's options`;
     case 'free':
       return 'free text';
     default:
@@ -70,6 +81,29 @@ export function approvalInWords(approval: ApprovalRule | undefined): string {
     return `${isConfirmation(by) ? "the requester's confirmation" : `approval by ${who}`}${when ? ` when ${code(when)}` : ''}`;
   };
   return needsOf(approval).map(inWords).join(', then ');
+}
+
+export const spanInWords = (seconds: number): string => formatDuration(seconds, 'en');
+
+/** So much of a number, which is in minor units if it is money. */
+export function amountInWords(value: number, name: string, kind?: Kind): string {
+  if (kind?.is !== 'money') return `${value.toLocaleString('en')} of ${code(name)}`;
+  const { currency, minorUnits } = kind;
+  const minimumFractionDigits = value % minorUnits === 0 ? 0 : undefined;
+  return (value / minorUnits).toLocaleString('en', { style: 'currency', currency, minimumFractionDigits });
+}
+
+/** Completes "a limit of ...". */
+export function limitInWords(limit: Limit, action: ActionManifest): string {
+  const { max, sum, withinSeconds } = limit;
+  const kind = proposedParams(action).find(({ name }) => name === sum)?.kind;
+  const what = sum === undefined ? counted(max, 'run') : amountInWords(max, sum, kind);
+  const whom = {
+    caller: 'each caller',
+    everyone: 'all callers together',
+    value: `each ${code('of' in limit && limit.of)}`,
+  };
+  return `${what} in ${spanInWords(withinSeconds)} for ${whom[limit.per] ?? code(limit.per)}`;
 }
 
 export function wayInInWords({ name, channel, roles, trust }: WayIn): string {

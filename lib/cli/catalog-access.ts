@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Access, combined, NO_ACCESS } from '../catalog/access.ts';
+import { type Access, acrossStacks } from '../catalog/access.ts';
 import { digest } from '../core/digest.ts';
 import type { Manifest } from '../core/manifest.ts';
 import { readAssembly } from '../infra/assembly.ts';
@@ -36,9 +36,7 @@ export function listApp(dir: string, manifest: Manifest): Listing[] {
 
 /** An app may run one environment in several stacks, such as one for each Region. */
 export function byEnvironment(listings: readonly Listing[]): Map<string, Access> {
-  const found = new Map<string, Access>();
-  for (const { environment, access } of listings) {
-    found.set(environment, combined(found.get(environment) ?? NO_ACCESS, access));
-  }
-  return found;
+  const accessIn = (name: string): Access =>
+    acrossStacks(listings.filter(({ environment }) => environment === name).map(({ access }) => access));
+  return new Map(listings.map(({ environment }) => [environment, accessIn(environment)]));
 }

@@ -1,5 +1,6 @@
-import type { Access, WayIn } from '../catalog/access.ts';
+import { type Access, lookupOf, type WayIn } from '../catalog/access.ts';
 import type { Audit, AuditedAction } from '../catalog/audit/audit.ts';
+import { endsOf } from '../catalog/audit/numbers.ts';
 import type { Warning } from '../catalog/audit/warnings.ts';
 import {
   approvalInWords,
@@ -7,39 +8,40 @@ import {
   codes,
   exceptionInWords,
   grantInWords,
+  limitInWords,
   originInWords,
+  spanInWords,
   wayInInWords,
 } from '../catalog/wording.ts';
-import { approvalNeeded, seatsOf } from '../core/approvals.ts';
-import type { ParamManifest, ValueSchema } from '../core/manifest.ts';
+import { approvalNeeded } from '../core/approvals.ts';
+import { callerSourcesOf, needsOf, type ParamManifest, type ValueSchema } from '../core/manifest.ts';
 import type { Layout } from './review-layout.ts';
 
 const MAX_VALUES_SHOWN = 12;
 
-function row({ id, roles, effect, approval, openTo }: AuditedAction): string[] {
-  return [
-    code(id),
-    codes(roles),
-    effect,
-    approval
-      ? seatsOf(approvalNeeded(approval, () => true))
-          .map((seat) => seat.map(code).join(' or '))
-          .join(', then ')
-      : 'none',
-    codes(openTo) || 'none',
-  ];
+function approvalCell({ approval }: AuditedAction): string {
+  if (!approval) return 'none';
+  const mostNeeded = needsOf(approvalNeeded(approval, () => true) ?? approval);
+  const people = mostNeeded.map(({ by, count }) => `${count > 1 ? `${count} of ` : ''}${by.map(code).join(' or ')}`);
+  return `${needsOf(approval).some(({ when }) => when) ? 'up to ' : ''}${people.join(', then ')}`;
+}
+
+function row(action: AuditedAction): string[] {
+  const { id, roles, effect, openTo } = action;
+  return [code(id), codes(roles), effect, approvalCell(action), codes(openTo) || 'none'];
 }
 
 function bounds({ items, enum: values, pattern, maxLength, ...schema }: ValueSchema): string[] {
   if (items) return [`up to ${schema.maxItems} items`, ...bounds(items)];
   if (values) return [values.length > MAX_VALUES_SHOWN ? `one of ${values.length} values` : `one of ${codes(values)}`];
-  const [least, most] = [schema.minimum ?? schema.exclusiveMinimum, schema.maximum ?? schema.exclusiveMaximum];
-  if (most !== undefined) return [`between ${least} and ${most}`];
+  const [least, most] = endsOf(schema);
+  if (least > -Infinity) return [most < Infinity ? `between ${least} and ${most}` : `at least ${least}`];
+  if (most < Infinity) return [`at most ${most}`];
   return [...(maxLength ? [`up to ${maxLength} characters`] : []), ...(pattern ? [`matching ${code(pattern)}`] : [])];
 }
 
 function paramLine(param: ParamManifest): string {
-  const limits = param.origin === 'caller' ? [] : bounds(param.schema);
+  const limits = param.origin === 'caller' || param.origin === 'picked' ? [] : bounds(param.schema);
   return `${code(param.name)} is ${[originInWords(param), ...limits].join(', ')}.`;
 }
 
@@ -52,14 +54,44 @@ function iamLines(holder: string, { grants, unread }: Access): string[] {
   ];
 }
 
-function details({ id, params, approval }: AuditedAction, { fallback, access }: Audit): string[] {
+function lookupLines({ id, lookup, params }: AuditedAction, access: Access): string[] {
+  if (!lookup) return [];
+  const findings = Object.entries(lookup.found).map(([name, { schema }]) => {
+    const limits = bounds(schema).join(', ');
+    return limits ? `${code(name)} (${limits})` : code(name);
+  });
+  const isBound = params.some((param) => callerSourcesOf(param).length > 0);
+  const isOpen = !isBound && params.some(({ origin }) => origin === 'picked');
+  return [
+    `Its lookup runs first${findings.length > 0 ? `, and finds ${findings.join(', ')}` : ''}.`,
+    ...(isOpen ? ['Its lookup is not told who is asking, so every caller can see the same options.'] : []),
+    ...iamLines(lookupOf(id), access).map((line) => `For its lookup, ${line}`),
+  ];
+}
+
+function details(action: AuditedAction, { fallback, access }: Audit): string[] {
+  const { id, params, approval, limits = [], declines, worstCases } = action;
   const iam = iamLines(id, access);
   return [
+    ...(access.shadowed.some((it) => it.action === id)
+      ? ["It is in shadow mode, and doesn't run. Once it is live:"]
+      : []),
+    ...worstCases.map((clause) => `At worst, ${clause}.`),
     ...(id === fallback ? ['It is the fallback, and runs without being chosen.'] : []),
-    ...(approval ? [`It waits up to ${approval.expiresInSeconds} s for ${approvalInWords(approval)}.`] : []),
+    ...(approval ? [`It waits up to ${spanInWords(approval.expiresInSeconds)} for ${approvalInWords(approval)}.`] : []),
+    ...limits.map((limit) => `It has a limit of ${limitInWords(limit, action)}.`),
     ...(params.length > 0 ? params.map(paramLine) : ['It has no parameters.']),
+    ...lookupLines(action, access),
+    ...(declines ? [`It can decline with ${codes(Object.keys(declines))}.`] : []),
     ...(iam.length > 0 ? iam : ['It has no IAM grants of its own.']),
   ];
+}
+
+function localeLines({ locales, timeZone }: Audit): string[] {
+  if (!locales && !timeZone) return [];
+  const [first = 'en', ...others] = locales ?? [];
+  const choice = others.length > 0 ? ` A caller may choose ${codes(others)}.` : '';
+  return [`Bounds count in ${code(timeZone ?? 'UTC')}, and approvers read ${code(first)}.${choice}`];
 }
 
 function wayInLine(wayIn: WayIn): string {
@@ -70,7 +102,7 @@ function wayInLine(wayIn: WayIn): string {
 function otherGrants({ actions, access }: Audit): string[] {
   const holders = new Set([...access.grants, ...access.unread].map(({ to }) => to));
   return [...holders]
-    .filter((holder) => !actions.some(({ id }) => id === holder))
+    .filter((holder) => !actions.some(({ id }) => [id, lookupOf(id)].includes(holder)))
     .flatMap((holder) => iamLines(holder, access).map((line) => `${code(holder)}: ${line}`));
 }
 
@@ -84,7 +116,8 @@ export function auditReport(audit: Audit & { readonly accepted: readonly Warning
     ...layout.table([['Action', 'Roles', 'Effect', 'Approval', 'Unauthenticated sources'], ...actions.map(row)]),
     ...actions.flatMap((action) => layout.section(code(action.id), details(action, audit))),
     '',
-    'Every action can also load the release, use its own part of the ledger, and write logs and traces.',
+    'Every action and lookup can also load the release, use its own part of the ledger, and write logs and traces.',
+    ...localeLines(audit),
     ...counted('Ways in', access.waysIn.map(wayInLine)),
     ...counted('Other grants', otherGrants(audit)),
     ...counted('Exceptions to prove', access.exceptions.map(exceptionInWords)),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { combined } from '../catalog/access.ts';
+import { acrossStacks } from '../catalog/access.ts';
 import { type Audit, auditCatalog } from '../catalog/audit/audit.ts';
 import { loadCatalog } from '../catalog/folder.ts';
 import type { Listing } from '../proof/listing/list-access.ts';
@@ -21,7 +21,11 @@ async function auditOf({ catalog, app }: Options): Promise<Audit> {
   const listings = app ? listApp(app, loadCatalog(catalog).manifest) : [await listCatalog(catalog)];
   const { manifest } = listings[0] as Listing;
   const reached = new Map(listings.flatMap((listing) => [...listing.reached]));
-  return auditCatalog(manifest, combined(...listings.map(({ access }) => access)), (grant) => reached.get(grant) ?? []);
+  return auditCatalog(
+    manifest,
+    acrossStacks(listings.map(({ access }) => access)),
+    (grant) => reached.get(grant) ?? [],
+  );
 }
 
 async function audit(options: Options): Promise<void> {

@@ -39,7 +39,7 @@ function diff(oldFile: string, newFile: string, options: Options): void {
   const [oldAccess, newAccess] = [oldFile, newFile].map((file) => readAccessFile(accessFileBeside(file)));
   // An action may write if any environment lets it.
   const anywhere = newAccess && combined(newAccess, ...Object.values(newAccess.environments ?? {}));
-  const changes = [...compareManifests(before, after, anywhere), ...compareAccessFiles(oldAccess, newAccess)];
+  const changes = [...compareManifests(before, after, anywhere), ...compareAccessFiles(oldAccess, newAccess, after)];
   const wider = changes.some(({ direction }) => direction === 'wider');
   if (wider && options.failOnWider) process.exitCode = 1;
 

@@ -83,7 +83,9 @@ async function whyAccessNotLocked(catalog: CatalogFolder, { app }: Options): Pro
   }
   const current = await currentAccess(catalog, locked, app);
   if (digest(locked) === digest(current)) return undefined;
-  const changes = compareAccessFiles(locked, current).map(({ direction, text }) => `  - ${direction}: ${plain(text)}`);
+  const changes = compareAccessFiles(locked, current, catalog.manifest).map(
+    ({ direction, text }) => `  - ${direction}: ${plain(text)}`,
+  );
   return [`The access of "${catalog.manifest.name}" is not what was locked. ${fix}`, ...changes].join('\n');
 }
 

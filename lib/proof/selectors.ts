@@ -16,6 +16,7 @@ export interface Branch {
   readonly lookup?: State;
   readonly check?: State;
   readonly task: State | undefined;
+  readonly wait: State | undefined;
   /** A Choice of the branch's own, which stops a refused request, or skips a wait that these values don't need. */
   readonly gate: State | undefined;
 }
@@ -112,11 +113,12 @@ export class Selector {
     const ending = this.graph.from([String(this.choice?.fields.Default)], ({ caught }) => !caught);
     const tasks = states.filter((state) => state.type === 'Task' && !waitsForToken(state));
     const gate = states.find(({ type }) => type === 'Choice');
+    const wait = states.find(waitsForToken);
     if (!own(this.manifest.actions, String(id))?.lookup) {
-      return { rule, id: String(id), gate, task: tasks.find((state) => !gate || !ending.includes(state)) };
+      return { rule, id: String(id), gate, wait, task: tasks.find((state) => !gate || !ending.includes(state)) };
     }
     const [lookup, check, task] = tasks.filter((state) => !ending.includes(state));
-    return { rule, id: String(id), lookup, check, gate, task };
+    return { rule, id: String(id), lookup, check, gate, wait, task };
   }
 }
 

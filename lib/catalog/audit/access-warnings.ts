@@ -1,6 +1,6 @@
 import { isConfirmation } from '../../core/approvals.ts';
 import { needsOf } from '../../core/manifest.ts';
-import { type Access, type Grant, isEveryResource, writesOf } from '../access.ts';
+import { type Access, type Grant, isEveryResource, lookupOf, writesOf } from '../access.ts';
 import { approvalInWords, code, codes } from '../wording.ts';
 import type { AuditedAction } from './audit.ts';
 import type { Warning } from './warnings.ts';
@@ -19,9 +19,12 @@ export function trustedQueues({ waysIn }: Access): Warning[] {
     }));
 }
 
-export function openWrite({ id, effect, approval, openTo }: AuditedAction, access: Access): Warning[] {
-  const writes = effect !== 'read' || writesOf(id, access).length > 0;
-  if (!writes || openTo.length === 0) return [];
+export const writes = ({ id, effect }: AuditedAction, access: Access): boolean =>
+  effect !== 'read' || writesOf(id, access).length > 0;
+
+export function openWrite(action: AuditedAction, access: Access): Warning[] {
+  const { id, approval, openTo } = action;
+  if (!writes(action, access) || openTo.length === 0) return [];
   const fix = 'Bind a parameter to the caller, or give that source a role without it.';
   const text = `It writes and needs ${approvalInWords(approval)}, and anyone can ask for it through ${codes(openTo)}. ${fix}`;
   return [{ id: `open_write:${id}`, text }];
@@ -34,10 +37,20 @@ export function selfApproval({ id, approval, openTo }: AuditedAction): Warning[]
 }
 
 export function readMayWrite({ id, effect }: AuditedAction, access: Access): Warning[] {
-  const writes = effect === 'read' ? writesOf(id, access) : [];
-  if (writes.length === 0) return [];
-  const text = `Its effect is ${code('read')}, so it is retried freely, but it may write with ${codes(writes)}. Remove the grant, or declare the effect that it has.`;
-  return [{ id: `read_may_write:${id}`, text }];
+  const warn = (holder: string, why: string, otherFix: string): Warning[] => {
+    const granted = writesOf(holder, access);
+    const text = `${why}, but it may write with ${codes(granted)}. Remove the grant, or ${otherFix}.`;
+    return granted.length > 0 ? [{ id: `read_may_write:${holder}`, text }] : [];
+  };
+  const asRead = `Its effect is ${code('read')}, so it is retried freely`;
+  return [
+    ...(effect === 'read' ? warn(id, asRead, 'declare the effect that it has') : []),
+    ...warn(
+      lookupOf(id),
+      'A lookup runs before any approval or limit, and in shadow mode',
+      'move the write to the handler',
+    ),
+  ];
 }
 
 function wideGrant(grant: Grant, partsReached: PartsReached): Warning[] {

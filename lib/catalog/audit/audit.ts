@@ -4,6 +4,7 @@ import type { Access } from '../access.ts';
 import { rulesOf } from '../policy-rules.ts';
 import type { PartsReached } from './access-warnings.ts';
 import { type Warning, warningsAbout } from './warnings.ts';
+import { worstCases } from './worst-case.ts';
 
 export interface IamGrant {
   readonly actions: readonly string[];
@@ -18,14 +19,16 @@ export interface ActionIam {
   readonly unread: readonly string[];
 }
 
-export interface AuditedAction extends Pick<ActionManifest, 'roles' | 'effect' | 'approval' | 'params'> {
+export interface AuditedAction extends ActionManifest {
   readonly id: string;
   readonly iam: ActionIam;
   /** The unauthenticated sources that can reach it, unless the policy forbids that. */
   readonly openTo: readonly string[];
+  /** Clauses that each complete "At worst, ...". */
+  readonly worstCases: readonly string[];
 }
 
-export interface Audit extends Pick<Manifest, 'name' | 'version' | 'fallback'> {
+export interface Audit extends Pick<Manifest, 'name' | 'version' | 'fallback' | 'locales' | 'timeZone'> {
   readonly actions: readonly AuditedAction[];
   readonly access: Access;
   readonly rules: readonly { readonly id: string; readonly text: string }[];
@@ -47,15 +50,14 @@ function iamOf(id: string, access: Access): ActionIam {
 
 /** Who can do what, with which values and which access, and what a reviewer should look at twice. */
 export function auditCatalog(manifest: Manifest, access: Access, partsReached: PartsReached = () => []): Audit {
-  const { name, version, fallback } = manifest;
+  const { name, version, fallback, locales, timeZone } = manifest;
   const unverified = access.waysIn.filter(({ trust }) => trust === 'none');
   const actions = Object.entries(manifest.actions).map(([id, action]): AuditedAction => {
-    const { roles, effect, approval, params } = action;
     const sources = needsVerifiedCaller(action) ? [] : unverified;
     const openTo = sources.filter((source) => isPermitted(action, source.roles)).map((source) => source.name);
-    return { id, roles, effect, approval, params, iam: iamOf(id, access), openTo };
+    return { id, ...action, iam: iamOf(id, access), openTo, worstCases: worstCases(manifest, id, action) };
   });
   const rules = [...rulesOf(manifest.policy)].map(([id, text]) => ({ id, text }));
   const warnings = warningsAbout({ manifest, actions, access, partsReached });
-  return { name, version, fallback, actions, access, rules, warnings };
+  return { name, version, fallback, locales, timeZone, actions, access, rules, warnings };
 }

@@ -2,32 +2,31 @@
 
 import type * as Cedar from '@cedar-policy/cedar-wasm/nodejs';
 import { type Schema, validate } from '@cfworker/json-schema';
-import { type Manifest, own, type ParamManifest, type ValueSchema } from '../../core/manifest.ts';
+import { type ActionManifest, type Manifest, own, type ParamManifest, type ValueSchema } from '../../core/manifest.ts';
 import { loadCedar } from '../../core/policy.ts';
+import {
+  approvalConditions,
+  COMPARISONS,
+  conditionOf,
+  type Expression,
+  forbiddenWhen,
+  isAbout,
+  type Operands,
+  pathOf,
+  testsIn,
+  trialsOf,
+  truthOf,
+} from '../conditions.ts';
 import { rulesOf } from '../policy-rules.ts';
 import { code, codes } from '../wording.ts';
+import { endsOf, quantitiesOf, schemaSeen } from './numbers.ts';
 import type { Warning } from './warnings.ts';
-
-/** A node of Cedar's JSON form, which is an object whose one key is the operator. */
-type Expression = Readonly<Record<string, unknown>>;
-
-interface Operands {
-  readonly left: Expression;
-  readonly right: Expression;
-  readonly attr: string;
-  readonly pattern: readonly ('Wildcard' | { readonly Literal: string })[];
-}
 
 /** The schemas that an attribute's value fits, one for each action of the rule. None, if any value is possible. */
 type SchemasOf = (path: string) => ValueSchema[];
 
 const CHANNELS = ['api', 'queue', 'webhook'];
 const MAX_VALUES_SHOWN = 8;
-
-function pathOf(expression: Expression): string {
-  const { left, attr } = (expression['.'] ?? {}) as Partial<Operands>;
-  return left ? `${pathOf(left)}.${attr}` : String(expression.Var);
-}
 
 /** The strings, numbers and booleans in a literal or a set of them. */
 function literalsOf({ Value, Set: items = [] }: Expression): unknown[] {
@@ -59,31 +58,23 @@ function neverLike({ left, pattern }: Operands, schemasOf: SchemasOf): string[] 
   return mayMatch ? [] : [`no value of ${code(pathOf(left))} is like its pattern. Use one that its schema allows.`];
 }
 
-const ORDERINGS: Readonly<Record<string, (left: number, right: number) => boolean>> = {
-  '<': (left, right) => left < right,
-  '<=': (left, right) => left <= right,
-  '>': (left, right) => left > right,
-  '>=': (left, right) => left >= right,
-};
-
-/** The least and the greatest whole number that a side of a comparison can be. */
-function endsOf(side: Expression, schemasOf: SchemasOf): number[] {
+/** The least and the greatest number that a side of a comparison can be. */
+function rangeOf(side: Expression, schemasOf: SchemasOf): number[] {
   if (typeof side.Value === 'number') return [side.Value];
-  const ends = schemasOf(pathOf(side)).flatMap((schema) => [
-    schema.minimum ?? (schema.exclusiveMinimum ?? Number.NEGATIVE_INFINITY) + 1,
-    schema.maximum ?? (schema.exclusiveMaximum ?? Number.POSITIVE_INFINITY) - 1,
-  ]);
-  return ends.length > 0 ? ends : [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+  const schemas = schemasOf(pathOf(side));
+  return (schemas.length > 0 ? schemas : [{}]).flatMap(endsOf);
 }
 
 function alwaysTheSame(operator: string, { left, right }: Operands, schemasOf: SchemasOf): string[] {
-  const holds = own(ORDERINGS, operator);
+  const holds = own(COMPARISONS, operator);
   if (!holds) return [];
-  const answers = endsOf(left, schemasOf).flatMap((one) => endsOf(right, schemasOf).map((other) => holds(one, other)));
+  const answers = rangeOf(left, schemasOf).flatMap((one) =>
+    rangeOf(right, schemasOf).map((other) => holds(one, other)),
+  );
   if (new Set(answers).size > 1) return [];
   const [one, other] = [left, right].map((side) => side.Value ?? pathOf(side));
   return [
-    `${code(`${one} ${operator} ${other}`)} is always ${answers[0]} within the schema's limits. Check the number.`,
+    `${code(`${one} ${operator} ${other}`)} is always ${answers[0]} within the schema's limits. Check the number, which counts money in minor units.`,
   ];
 }
 
@@ -94,31 +85,20 @@ function faultsOf(operator: string, operands: Operands, schemasOf: SchemasOf): s
   return [...neverEqual(left, right, schemasOf), ...neverEqual(right, left, schemasOf)];
 }
 
-function faultsIn(node: unknown, schemasOf: SchemasOf): string[] {
-  if (typeof node !== 'object' || node === null) return [];
-  return Object.entries(node).flatMap(([operator, operands]) => [
-    ...(operands?.left ? faultsOf(operator, operands, schemasOf) : []),
-    ...faultsIn(operands, schemasOf),
-  ]);
-}
+const faultsIn = (conditions: unknown, schemasOf: SchemasOf): string[] =>
+  testsIn(conditions).flatMap(([operator, operands]) => faultsOf(operator, operands, schemasOf));
 
-/** The schema of the value that a rule sees. A path has its base by then, so the declared schema is not that. */
-function schemaSeen(param: ParamManifest, { facts }: Manifest): ValueSchema {
-  if (param.origin === 'caller') return own(facts, param.source.replace(/^facts\./, '')) ?? {};
-  return ['closed', 'quoted', 'free'].includes(param.origin) ? param.schema : {};
-}
-
-function schemasFor({ action: scope }: Cedar.PolicyJson, manifest: Manifest): SchemasOf {
-  const actions = Object.entries(manifest.actions).filter(
-    ([id]) => scope.op === 'All' || JSON.stringify(scope).includes(`"id":"${id}"`),
-  );
+function schemasFor(actions: readonly ActionManifest[], { roles, facts }: Manifest): SchemasOf {
+  const seen = (param: ParamManifest): ValueSchema =>
+    param.origin === 'caller' ? (own(facts, param.source.replace(/^facts\./, '')) ?? {}) : schemaSeen(param);
   const known: (readonly [path: string, schema: ValueSchema])[] = [
     ['context.channel', { enum: CHANNELS }],
-    ['principal.roles', { enum: manifest.roles }],
-    ...Object.entries(manifest.facts).map(([name, schema]) => [`context.facts.${name}`, schema] as const),
-    ...actions.flatMap(([, { params }]) =>
-      params.map((param) => [`context.params.${param.name}`, schemaSeen(param, manifest)] as const),
-    ),
+    ['principal.roles', { enum: roles }],
+    ...Object.entries(facts).map(([name, schema]) => [`context.facts.${name}`, schema] as const),
+    ...actions.flatMap(({ params, lookup }) => [
+      ...params.map((param) => [`context.params.${param.name}`, seen(param)] as const),
+      ...Object.entries(lookup?.found ?? {}).map(([name, { schema }]) => [`context.found.${name}`, schema] as const),
+    ]),
   ];
   return (wanted) => known.filter(([path]) => path === wanted).map(([, schema]) => schema);
 }
@@ -127,9 +107,33 @@ function schemasFor({ action: scope }: Cedar.PolicyJson, manifest: Manifest): Sc
 export function deadRules(manifest: Manifest): Warning[] {
   return [...rulesOf(manifest.policy)].flatMap(([id, text]) => {
     const { json: rule } = loadCedar().policyToJson(text) as { json: Cedar.PolicyJson };
-    const faults = faultsIn(rule.conditions, schemasFor(rule, manifest));
+    const actions = Object.entries(manifest.actions).flatMap(([name, action]) => (isAbout(rule, name) ? action : []));
+    const faults = faultsIn(rule.conditions, schemasFor(actions, manifest));
     const catalog = /"type":"Catalog","id":"(.*?)"/.exec(JSON.stringify(rule))?.[1] ?? manifest.name;
     if (catalog !== manifest.name) faults.push(`the catalog is ${code(manifest.name)}, and never ${code(catalog)}.`);
     return faults.map((fault) => ({ id: `dead_rule:${id}`, text: `In this rule, ${fault}` }));
   });
+}
+
+/** Finds a number for which the condition's tests contradict each other, or the policy forbids all that they leave. */
+function neverHolds(condition: Expression, action: ActionManifest, forbidden: readonly Expression[]): string[] {
+  const ruledOut = quantitiesOf(action).find(({ path, least, most, isAlwaysThere }) => {
+    const trials = trialsOf([condition, ...forbidden], path, least, most);
+    return [...trials, ...(isAlwaysThere ? [] : [undefined])].every(
+      (known) => truthOf(condition, known) === false || forbidden.some((rule) => truthOf(rule, known) === true),
+    );
+  });
+  return ruledOut ? [`no ${code(ruledOut.name)} that its bounds and the policy allow fits. Check the numbers.`] : [];
+}
+
+/** The same for the conditions of approvals. */
+export function deadApprovals(manifest: Manifest): Warning[] {
+  return Object.entries(manifest.actions).flatMap(([id, action]) =>
+    approvalConditions(action).flatMap((when) => {
+      const condition = conditionOf(when);
+      const ofTests = faultsIn(condition, schemasFor([action], manifest));
+      const faults = ofTests.length > 0 ? ofTests : neverHolds(condition, action, forbiddenWhen(manifest, id));
+      return faults.map((fault) => ({ id: `dead_approval:${id}`, text: `In the condition ${code(when)}, ${fault}` }));
+    }),
+  );
 }

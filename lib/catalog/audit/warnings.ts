@@ -8,12 +8,14 @@ import {
   selfApproval,
   trustedQueues,
   wideGrants,
+  writes,
 } from './access-warnings.ts';
 import type { AuditedAction } from './audit.ts';
-import { deadRules } from './dead-rules.ts';
+import { deadApprovals, deadRules } from './dead-rules.ts';
 import { overlapsIn } from './overlap.ts';
 import { slowPatterns } from './slow-patterns.ts';
 import { oversizedValues, quotedDates, untranslated } from './value-warnings.ts';
+import { unboundedMoney } from './worst-case.ts';
 
 export interface Warning {
   /** Its kind and what it is about, such as `free_text:add_note.text`. It stays the same from run to run. */
@@ -50,6 +52,7 @@ function overlaps(manifest: Manifest): Warning[] {
 /** What is almost never meant, so that `lock` and `check` tell of it too. */
 export const likelyMistakes = (manifest: Manifest): Warning[] => [
   ...deadRules(manifest),
+  ...deadApprovals(manifest),
   ...slowPatterns(manifest),
   ...quotedDates(manifest),
   ...oversizedValues(manifest),
@@ -71,6 +74,7 @@ export function warningsAbout({ manifest, actions, access, partsReached }: Evide
       ...openWrite(action, access),
       ...selfApproval(action),
       ...readMayWrite(action, access),
+      ...(writes(action, access) ? unboundedMoney(manifest, action.id, action) : []),
     ]),
     ...wideGrants(access, partsReached),
     ...likelyMistakes(manifest),

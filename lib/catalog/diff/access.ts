@@ -1,4 +1,4 @@
-import { own } from '../../core/manifest.ts';
+import { type Manifest, own } from '../../core/manifest.ts';
 import { type Access, NO_ACCESS, TRUST, type WayIn, withAdditions, without } from '../access.ts';
 import type { AccessFile } from '../access-file.ts';
 import { code, exceptionInWords, grantInWords, wayInInWords } from '../wording.ts';
@@ -17,10 +17,12 @@ function compareWayIn(before: WayIn, after: WayIn): Change[] {
   });
 }
 
+type Actions = Pick<Manifest, 'actions'>;
+
 const byName = (waysIn: readonly WayIn[]): Record<string, WayIn> =>
   Object.fromEntries(waysIn.map((wayIn) => [wayIn.name, wayIn]));
 
-function compareAccess(before: Access, after: Access): Change[] {
+function compareAccess(before: Access, after: Access, { actions }: Actions): Change[] {
   return [
     ...compareMembers(byName(before.waysIn), byName(after.waysIn), {
       added: (_, wayIn) => wider(`There is a new way in. ${wayInInWords(wayIn)}`),
@@ -43,6 +45,12 @@ function compareAccess(before: Access, after: Access): Change[] {
     ...without(before.exceptions, after.exceptions).map((it) =>
       narrower(`An exception is gone: ${exceptionInWords(it)}`),
     ),
+    ...without(before.shadowed, after.shadowed)
+      .filter(({ action }) => own(actions, action))
+      .map(({ action }) => wider(`${code(action)}: it is out of shadow mode, and now runs.`)),
+    ...without(after.shadowed, before.shadowed).map(({ action }) =>
+      narrower(`${code(action)}: it is in shadow mode, and doesn't run.`),
+    ),
   ];
 }
 
@@ -50,16 +58,20 @@ function compareAccess(before: Access, after: Access): Change[] {
 const inEnvironment = (file: AccessFile, name: string): Access =>
   withAdditions(file, own(file.environments ?? {}, name) ?? NO_ACCESS);
 
-/** What changed in every environment, and then what changed in only one. */
-export function compareAccessFiles(before: AccessFile | undefined, after: AccessFile | undefined): Change[] {
+/** What changed in every environment, and then what changed in only one. `manifest` is the new one. */
+export function compareAccessFiles(
+  before: AccessFile | undefined,
+  after: AccessFile | undefined,
+  manifest: Actions,
+): Change[] {
   if (!before) return [];
   if (!after) return [wider('The access file is gone, so ways in, grants and exceptions are no longer checked.')];
-  const everywhere = compareAccess(before, after);
+  const everywhere = compareAccess(before, after, manifest);
   const environments = Object.keys({ ...before.environments, ...after.environments });
   return [
     ...everywhere,
     ...environments.flatMap((name) => {
-      const changes = compareAccess(inEnvironment(before, name), inEnvironment(after, name));
+      const changes = compareAccess(inEnvironment(before, name), inEnvironment(after, name), manifest);
       return within(`In ${code(name)}`, without(changes, everywhere));
     }),
   ];

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ActionManifest, ApprovalRule, Effect, Manifest } from '../../core/manifest.ts';
+import type { ActionManifest, Effect, Manifest } from '../../core/manifest.ts';
 import { own } from '../../core/manifest.ts';
 import { type Access, writesOf } from '../access.ts';
-import { approvalInWords, code, codes, originInWords } from '../wording.ts';
+import { approvalConditions } from '../conditions.ts';
+import { approvalInWords, code, codes, limitInWords, originInWords } from '../wording.ts';
 import {
   type Change,
   compareFields,
@@ -18,6 +19,7 @@ import {
 } from './change.ts';
 import { compareParams } from './params.ts';
 import { comparePolicies, compareRoles } from './policy.ts';
+import { compareApprovals, compareDeclines, compareLimits, compareLookups } from './rules.ts';
 import { compareSchemas } from './schemas.ts';
 
 /** `writes` lists the grants with which the action may still write, if its access is known. */
@@ -32,15 +34,6 @@ function compareEffects(before: Effect, after: Effect, writes?: readonly string[
   return narrower(`${move}, and it has no grant to write.`);
 }
 
-function compareApprovals(before: ApprovalRule | undefined, after: ApprovalRule | undefined): Change | Change[] {
-  if (!before) return narrower(`it now needs ${approvalInWords(after)}.`);
-  if (!after) return wider(`it no longer needs ${approvalInWords(before)}.`);
-  return compareFields(before, after, {
-    by: () => wider(`it now needs ${approvalInWords(after)}, in place of ${approvalInWords(before)}.`),
-    expiresInSeconds: limit('the time for approval, in seconds,', 'up'),
-  });
-}
-
 function compareAction(before: ActionManifest, after: ActionManifest, writes?: readonly string[]): Change[] {
   return compareFields(before, after, {
     roles: (from, to) =>
@@ -50,24 +43,30 @@ function compareAction(before: ActionManifest, after: ActionManifest, writes?: r
       }),
     effect: (from, to) => compareEffects(from, to, writes),
     approval: compareApprovals,
+    limits: () => compareLimits(before, after),
     params: compareParams,
+    lookup: compareLookups,
+    declines: compareDeclines,
     description: reworded('the description'),
     examples: relisted('the examples'),
   });
 }
 
-function newAction(id: string, { roles, effect, approval, params }: ActionManifest): Change {
+function newAction(id: string, action: ActionManifest): Change {
+  const { roles, effect, approval, params, limits = [] } = action;
   const about = `is open to ${codes(roles)}, has the effect ${code(effect)} and needs ${approvalInWords(approval)}.`;
   const origins = params.map((param) => `${code(param.name)} is ${originInWords(param)}.`);
-  return wider([`The new action ${code(id)}`, about, ...origins].join(' '));
+  const bounds = limits.map((it) => `It has a limit of ${limitInWords(it, action)}.`);
+  return wider([`The new action ${code(id)}`, about, ...origins, ...bounds].join(' '));
 }
 
 /** What a new manifest allows that the old one did not, and the other way round. `access` is the new one's. */
 export function compareManifests(before: Manifest, after: Manifest, access?: Access): Change[] {
+  const cedar = [after.policy ?? '', ...Object.values(after.actions).flatMap(approvalConditions)].join('\n');
   /** A rule that reads a claim or a fact may stop applying when it is gone. */
   const gone = (kind: 'claims' | 'facts', names: string): Change =>
-    after.policy?.includes(kind)
-      ? wider(`The ${kind} no longer include ${names}, which the policy may rely on.`)
+    cedar.includes(kind)
+      ? wider(`The ${kind} no longer include ${names}, which a rule may rely on.`)
       : narrower(`The ${kind} no longer include ${names}.`);
 
   return compareFields(before, after, {
@@ -95,7 +94,7 @@ export function compareManifests(before: Manifest, after: Manifest, access?: Acc
         removed: (name) => gone('facts', code(name)),
         kept: (name, was, is) => within(`The fact ${code(name)}`, compareSchemas(was, is)),
       }),
-    roles: (from, to) => compareRoles(from, to, after.policy),
+    roles: (from, to) => compareRoles(from, to, cedar),
     locales: (from = ['en'], to = ['en']) => [
       ...(from[0] === to[0]
         ? []

@@ -1,6 +1,6 @@
 import type { Kind, ParamManifest, ProposedParam } from '../../core/manifest.ts';
 import { secondsOf } from '../../core/values/times.ts';
-import { code, originInWords } from '../wording.ts';
+import { code, codes, originInWords } from '../wording.ts';
 import {
   type Change,
   type Classify,
@@ -32,19 +32,21 @@ function compareKinds(before: Kind | undefined, after: Kind | undefined): Change
   const bound =
     (name: string, sign: number): Classify<string | undefined> =>
     (from, to) => {
-      const isTighter = to !== undefined && (from === undefined || sign * size(String(to)) < sign * size(String(from)));
-      return isTighter ? narrower(`its ${name} is now ${code(to)}.`) : undefined;
+      if (to === undefined) return wider(`its ${name} of ${code(from)} is gone.`);
+      const isTighter = from === undefined || sign * size(String(to)) < sign * size(String(from));
+      return (isTighter ? narrower : wider)(`its ${name} is now ${code(to)}${from ? `, not ${code(from)}` : ''}.`);
     };
   return compareFields<{ is: string; min?: string; max?: string; hosts?: readonly string[] }>(before, after, {
     min: bound('lower bound', -1),
     max: bound('upper bound', 1),
-    hosts: (from, to) =>
-      from &&
-      to &&
-      compareLists(from, to, {
+    hosts(from, to) {
+      if (!to) return wider('it may now link to any host.');
+      if (!from) return narrower(`it may now link only to ${codes(to)}.`);
+      return compareLists(from, to, {
         added: (hosts) => wider(`it may now link to ${hosts}.`),
         removed: (hosts) => narrower(`it may no longer link to ${hosts}.`),
-      }),
+      });
+    },
   });
 }
 
@@ -70,9 +72,14 @@ function compareProposed(before: ProposedParam, after: ProposedParam): Change[] 
 }
 
 function compareParam(before: ParamManifest, after: ParamManifest): Change[] {
-  if (before.origin !== 'caller' && after.origin !== 'caller') return compareProposed(before, after);
-  if (before.origin === after.origin) return compareFields(before, after, {});
   const move = `It was ${originInWords(before)}, and is now ${originInWords(after)}.`;
+  if (before.origin !== 'caller' && after.origin !== 'caller') {
+    // A lookup's options come from its code, so they can't be compared with a schema.
+    const isOtherKindOfPick =
+      [before, after].some((it) => it.origin === 'picked') && originInWords(before) !== originInWords(after);
+    return isOtherKindOfPick ? [wider(`its origin changed. ${move}`)] : compareProposed(before, after);
+  }
+  if (before.origin === after.origin) return compareFields(before, after, {});
   if (after.origin !== 'caller') return [wider(`its origin is weaker. ${move}`)];
   const { name: _name, origin: _origin, source: _source, ...others } = after;
   return [narrower(`its origin is stronger. ${move}`), ...compareFields({}, others, {})];

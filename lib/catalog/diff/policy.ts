@@ -5,16 +5,23 @@ import { type Change, compareMembers, narrower, neutral, wider } from './change.
 
 const rulesById = (policy: string | undefined): Record<string, string> => Object.fromEntries(rulesOf(policy));
 
+/** Those before a rule's `forbid`, such as its `@message`. */
+const ANNOTATIONS = /^(@\w+\("([^"\\]|\\.)*"\)\s*)*/;
+
 /** Rules can only forbid, so a new one narrows. What an edited one lets through is left to the reviewer. */
 export function comparePolicies(before: string | undefined, after: string | undefined): Change[] | undefined {
   try {
     const changes = compareMembers(rulesById(before), rulesById(after), {
       added: (_, rule) => narrower(`The policy has a new rule: ${code(rule)}`),
       removed: (_, rule) => wider(`The policy lost a rule: ${code(rule)}`),
-      kept: (id, was, is) =>
-        was === is
-          ? []
-          : [wider(`The rule ${code(id)} changed, which may allow more. It was ${code(was)} and is now ${code(is)}`)],
+      kept(id, was, is) {
+        if (was === is) return [];
+        if (was.replace(ANNOTATIONS, '') === is.replace(ANNOTATIONS, ''))
+          return [neutral(`The rule ${code(id)} has other annotations: ${code(is)}`)];
+        return [
+          wider(`The rule ${code(id)} changed, which may allow more. It was ${code(was)} and is now ${code(is)}`),
+        ];
+      },
     });
     return changes.length > 0 ? changes : [neutral("The policy's comments or layout changed.")];
   } catch (error) {
@@ -27,11 +34,11 @@ export function comparePolicies(before: string | undefined, after: string | unde
  * What a role may ask for is reported with each action. But a caller keeps only the catalog's roles, so a rule that
  * forbids a role stops applying to its holders when the role is removed, and one that exempts it starts to.
  */
-export function compareRoles(before: readonly string[], after: readonly string[], policy = ''): Change[] {
-  const comparesWholeSet = /\broles\b(?!\.contains)/.test(policy.replace(/^\s*\/\/.*/gm, ''));
+export function compareRoles(before: readonly string[], after: readonly string[], cedar: string): Change[] {
+  const comparesWholeSet = /\broles\b(?!\.contains)/.test(cedar.replace(/^\s*\/\/.*/gm, ''));
   const change = (verb: string, role: string): Change =>
-    comparesWholeSet || policy.includes(`"${role}"`)
-      ? wider(`The roles ${verb} ${code(role)}, which the policy tests for. Its holders may now get past a rule.`)
+    comparesWholeSet || cedar.includes(`"${role}"`)
+      ? wider(`The roles ${verb} ${code(role)}, which a rule tests for. Its holders may now get past a rule.`)
       : neutral(`The roles ${verb} ${code(role)}.`);
   return [
     ...after.filter((role) => !before.includes(role)).map((role) => change('now include', role)),

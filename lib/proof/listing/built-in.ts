@@ -19,7 +19,11 @@ export interface Permission {
 const LEDGER_KEYS = {
   action: {
     read: ['request#*', 'decision#*', 'input#*', 'check#*', 'signoff?#*', 'approval#*', 'delivered#*', '*#ACTION#*'],
-    write: ['*#ACTION#*'],
+    write: ['claim#ACTION#*', 'result#ACTION#*', 'count#ACTION#*'],
+  },
+  lookup: {
+    read: ['request#*', 'decision#*', 'input#*', 'check#*', 'signoff?#*', 'lookup#ACTION#*'],
+    write: ['lookup#ACTION#*'],
   },
   intake: { read: ['request#*', 'input#*', 'rate#*'], write: ['request#*', 'input#*', 'rate#*'] },
 } as const;
@@ -49,7 +53,7 @@ function isNeededToRun({ action, resource }: Permission, { reach }: Selector, { 
 
 function isOwnPartOfLedger({ action, condition }: Permission, selector: Selector, fn: Resource): boolean {
   const [id] = selector.catalogCode.find(([, it]) => it === fn) ?? [];
-  const { read, write } = LEDGER_KEYS[id ? 'action' : 'intake'];
+  const { read, write } = LEDGER_KEYS[!id ? 'intake' : selector.lookups.get(id) === fn ? 'lookup' : 'action'];
   const given = /^dynamodb:(Batch)?GetItem$/.test(action) ? read : write;
   const allowed = given.map((pattern) => pattern.replace('ACTION', String(id)));
   const keys = texts(at(condition, 'ForAllValues:StringLike', 'dynamodb:LeadingKeys'));

@@ -15,10 +15,10 @@ import { actorsOf, catalogFunctions, isWithin, stepsOf } from './own-parts.ts';
 const ALL_BUT = 'all but ';
 
 const spelled = ({ patterns, not }: Selection): readonly string[] => (not ? [ALL_BUT + patterns.join(', ')] : patterns);
-const widest = (pattern: string): string => (pattern.startsWith(ALL_BUT) ? '*' : pattern);
+export const widest = (pattern: string): string => (pattern.startsWith(ALL_BUT) ? '*' : pattern);
 
 /** The CDK merges statements as its flags say, so only single actions on single resources compare well. */
-function permissionsIn({ actions, resources, condition }: Statement): Permission[] {
+export function permissionsIn({ actions, resources, condition }: Statement): Permission[] {
   return spelled(actions).flatMap((action) => spelled(resources).map((resource) => ({ action, resource, condition })));
 }
 

@@ -1,3 +1,4 @@
+import { lookupOf } from '../../catalog/access.ts';
 import type { Resource } from '../inventory.ts';
 import { TYPES } from '../names.ts';
 import { placeHole } from '../patterns.ts';
@@ -30,9 +31,9 @@ export class Labels {
   }
 
   of(resource: Resource): string {
-    const { machine, actions } = this.selector;
-    const [action] = [...actions].find(([, fn]) => fn === resource) ?? [];
-    if (action) return action;
+    const { machine, actions, catalogCode } = this.selector;
+    const [action] = catalogCode.find(([, fn]) => fn === resource) ?? [];
+    if (action) return actions.get(action) === resource ? action : lookupOf(action);
     const id = resource.id.replace(HASH, '');
     if (resource.stack !== machine.stack) return `${resource.stack}/${id}`;
     const name = id.replace(new RegExp(`^${prefixOf(this.selector)}(Resources)?(?=.)`), '');

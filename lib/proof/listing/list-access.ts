@@ -66,10 +66,13 @@ export function listAccess(stacks: readonly StackTemplate[]): Listing[] {
     const { grants, unread, reached } = new GrantList(selector, parts, labels, neighbours);
     const exceptions = exceptionsOf(selector, neighbours, labels);
     const environment = String(functions.map((fn) => settingOf(fn, 'ENVIRONMENT')).find(Boolean));
+    const shadowed = [...selector.actions].flatMap(([action, fn]) =>
+      settingOf(fn, 'MODE') === 'shadow' ? [{ action }] : [],
+    );
     return {
       manifest,
       environment,
-      access: combined({ waysIn: waysIn(selector, labels), grants, unread, exceptions }),
+      access: combined({ waysIn: waysIn(selector, labels), grants, unread, exceptions, shadowed }),
       reached,
     };
   });

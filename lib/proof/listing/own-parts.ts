@@ -9,15 +9,15 @@ export const isWithin = (pattern: string, { arn }: Resource): boolean =>
   pattern === arn || pattern.startsWith(`${arn}/`) || pattern.startsWith(`${arn}:`);
 
 /** Every function that the release signs. */
-export function signedFunctions({ release, reach, actions }: Selector): Resource[] {
+export function signedFunctions({ release, reach, catalogCode }: Selector): Resource[] {
   const ids = entries(at(parseJson(release.properties.Release), 'functions')).map(([id]) => id);
   const others = reach.inventory
     .ofType(TYPES.function)
     .filter((fn) => fn.stack === release.stack && ids.includes(fn.id));
-  return [...actions.values(), ...others];
+  return [...new Set([...catalogCode.map(([, fn]) => fn), ...others])];
 }
 
-/** The functions that run the catalog's own code: actions, a webhook's halves, and any that has a binding. */
+/** The functions that run the catalog's own code: actions, lookups, a webhook's halves, and any that has a binding. */
 export function catalogFunctions(selector: Selector): Resource[] {
   const actions = selector.catalogCode.map(([, fn]) => fn);
   const isBound = (fn: Resource): boolean =>

@@ -44,14 +44,18 @@ export function oneDecodeOneAction(selector: Selector): Objection[] {
   ];
 }
 
+const OUTPUT_FIELDS = ['ResultPath', 'ResultSelector', 'OutputPath'];
+
+function reshaping(state: State | undefined, fields: readonly string[]): Objection[] {
+  return fields
+    .filter((field) => state?.fields[field] !== undefined)
+    .map((field) => fail(`${quote(state as State)} has ${field}, so the route may not be Validate's.`));
+}
+
 export function validateFirst(selector: Selector): Objection[] {
   const { choice, release } = selector;
   const validations = selector.tasksOf(selector.validate);
   const isGate = ({ from, to, caught }: Edge): boolean => validations.includes(from) && !caught && to === choice?.name;
-  const reshaping = (state: State | undefined, fields: string[]): Objection[] =>
-    fields
-      .filter((field) => state?.fields[field] !== undefined)
-      .map((field) => fail(`${quote(state as State)} has ${field}, so the route may not be Validate's.`));
   return [
     ...bypassing(selector, [...actionTasks(selector), ...lookupTasks(selector)], isGate).map((state) =>
       fail(`${quote(state)} can run without Validate having passed its answer straight to the Choice.`),
@@ -59,28 +63,29 @@ export function validateFirst(selector: Selector): Objection[] {
     ...validations
       .filter((state) => at(callOf(state).payload, 'release') !== release.attribute('ReleaseId'))
       .map((state) => fail(`${quote(state)} is not pinned to the release ${release.id}.`)),
-    ...validations.flatMap((state) => reshaping(state, ['ResultPath', 'ResultSelector', 'OutputPath'])),
-    ...reshaping(choice, ['InputPath']),
-    ...selector.branches.flatMap(({ check, gate }) => [
-      ...reshaping(check, ['ResultPath', 'ResultSelector', 'OutputPath']),
-      ...reshaping(gate, ['InputPath']),
-    ]),
-    ...selector.branches
-      .filter(({ id }) => own(selector.manifest.actions, id)?.lookup)
-      .flatMap((branch) => checkFirst(selector, branch)),
+    ...validations.flatMap((state) => reshaping(state, OUTPUT_FIELDS)),
+    ...[choice, ...selector.branches.map(({ gate }) => gate)].flatMap((state) => reshaping(state, ['InputPath'])),
   ];
 }
 
-function checkFirst(selector: Selector, { id, lookup, check, gate, task }: Branch): Objection[] {
+export function checkFirst(selector: Selector): Objection[] {
+  return selector.branches
+    .filter(({ id }) => own(selector.manifest.actions, id)?.lookup)
+    .flatMap((branch) => unchecked(selector, branch));
+}
+
+function unchecked(selector: Selector, { id, lookup, check, gate, wait, task }: Branch): Objection[] {
   const [looking, checking] = [selector.functionOf(lookup), selector.functionOf(check)];
   const isCheck = checking && selector.writes(checking, 'check') && !selector.writes(checking, 'outcome');
   if (!looking || !selector.writes(looking, 'lookup', id) || !isCheck)
     return [fail(`The branch of ${id} doesn't start with its lookup and Check.`)];
   const isGate = ({ from, to, caught }: Edge): boolean => from === check && !caught && to === gate?.name;
+  const guarded = [...(wait ? [wait] : []), ...selector.tasksOf(selector.functionOf(task))];
   return [
-    ...bypassing(selector, selector.tasksOf(selector.functionOf(task)), isGate).map((state) =>
+    ...bypassing(selector, guarded, isGate).map((state) =>
       fail(`${quote(state)} can run without Check having passed its answer straight to a Choice.`),
     ),
+    ...reshaping(check, OUTPUT_FIELDS),
     ...(lookup?.fields.ResultPath === null ? [] : [fail(`The output of the lookup of ${id} is passed on.`)]),
   ];
 }

@@ -36,11 +36,11 @@ function programsBeside({ reach, machine, functions }: Selector): Resource[] {
   );
 }
 
-/** Where what an action returned or sent can be read. */
-function readsOfResults({ reach, functions, actions, ledger }: Selector): Question[] {
+/** Where what an action or a lookup returned or sent can be read. */
+function readsOfResults({ reach, functions, catalogCode, ledger }: Selector): Question[] {
   const isWritten = (queue: Resource): boolean =>
     functions.some((fn) => settingOf(fn, 'OUTCOMES_QUEUE') === queue.ref) ||
-    [...actions.values()].some((fn) => reach.ask(fn, on(queue, calls.SEND)).length > 0);
+    catalogCode.some(([, fn]) => reach.ask(fn, on(queue, calls.SEND)).length > 0);
   return [
     ...reach.inventory
       .ofType(TYPES.queue)

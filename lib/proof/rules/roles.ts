@@ -1,13 +1,17 @@
+import { mayWrite } from '../../catalog/access.ts';
 import { keyOf } from '../../store/layout.ts';
 import type { Question } from '../access.ts';
 import * as calls from '../calls.ts';
 import { EXCEPTIONS_KEY, fail, type Objection, unknown } from '../findings.ts';
 import { mentions, type Resource, settingOf } from '../inventory.ts';
+import { isGivenToCatalogCode } from '../listing/built-in.ts';
+import { permissionsIn, widest } from '../listing/grants.ts';
+import { HOUSEKEEPING } from '../managed-policies.ts';
 import { TYPES } from '../names.ts';
-import { QUALIFIER } from '../patterns.ts';
+import { covers, QUALIFIER } from '../patterns.ts';
 import type { Selector } from '../selectors.ts';
 import { at } from '../template.ts';
-import { anywhere, forbid, gapsIn, holdEach, on } from './forbid.ts';
+import { anywhere, forbid, gapsIn, holdEach, objectTo, on } from './forbid.ts';
 
 const actorsOf = ({ functions, machine }: Selector): Resource[] => [...functions, machine];
 
@@ -48,6 +52,28 @@ export function onlyDecodeCallsModel(selector: Selector): Objection[] {
   const judgedElsewhere = [selector.decode, ...selector.catalogCode.map(([, fn]) => fn)];
   const others = actorsOf(selector).filter((actor) => !judgedElsewhere.includes(actor));
   return holdEach(selector, others, (actor) => callsModel(selector, actor));
+}
+
+/** There are too many ways to write to list them, so whatever is not known to be a read counts as one. */
+export function lookupOnlyReads(selector: Selector): Objection[] {
+  const { reach, lookups } = selector;
+  return holdEach(selector, [...lookups.values()], (fn) => {
+    const writes = reach
+      .permissionsOf(fn)
+      .statements.filter(({ effect }) => effect === 'Allow')
+      .flatMap((statement) =>
+        permissionsIn(statement)
+          .filter(({ action }) => mayWrite(action) && !HOUSEKEEPING.some((it) => covers(it, action)))
+          .filter((permission) => !isGivenToCatalogCode(permission, selector, fn))
+          // Asking takes a Deny and the statement's conditions into account.
+          .flatMap(({ action, resource }) =>
+            reach.ask(fn, { actions: [widest(action)], on: { like: widest(resource) }, keys: { like: '*' } }),
+          )
+          .filter(({ source }) => source === statement.source),
+      );
+    const ways = writes.map((write) => ({ ...write, steps: [reach.describe(write)] }));
+    return objectTo(selector, fn, 'write', ways);
+  });
 }
 
 function noAction(selector: Selector, deed: string, questions: (id: string, fn: Resource) => Question[]): Objection[] {

@@ -1,0 +1,66 @@
+import {
+  type ActionManifest,
+  type Kind,
+  type ProposedParam,
+  proposedParams,
+  type ValueSchema,
+} from '../../core/manifest.ts';
+import { secondsOf } from '../../core/values/times.ts';
+
+/** A parameter or a finding that is one number, in the units that rules and limits count it in. */
+export interface Quantity {
+  readonly name: string;
+  /** As a rule names it. */
+  readonly path: string;
+  readonly least: number;
+  readonly most: number;
+  readonly money?: Extract<Kind, { is: 'money' }>;
+  readonly isFound: boolean;
+  readonly isAlwaysThere: boolean;
+}
+
+/** The least and the greatest number that a schema allows. zod bounds a plain integer by what JavaScript can hold. */
+export function endsOf({
+  type,
+  minimum,
+  maximum,
+  exclusiveMinimum,
+  exclusiveMaximum,
+  ...schema
+}: ValueSchema): [number, number] {
+  const listed = (schema.enum ?? [schema.const]).filter((value) => typeof value === 'number');
+  if (listed.length > 0) return [Math.min(...listed), Math.max(...listed)];
+  const step = type === 'integer' ? 1 : 0;
+  const least = Math.max(minimum ?? -Infinity, (exclusiveMinimum ?? -Infinity) + step);
+  const most = Math.min(maximum ?? Infinity, (exclusiveMaximum ?? Infinity) - step);
+  return [least > Number.MIN_SAFE_INTEGER ? least : -Infinity, most < Number.MAX_SAFE_INTEGER ? most : Infinity];
+}
+
+/** The schema of what a rule sees, which is money in minor units, a duration in seconds, and a path with its base. */
+export function schemaSeen({ origin, kind, schema }: ProposedParam): ValueSchema {
+  const between = ([minimum, maximum]: number[]): ValueSchema => ({ type: 'integer', minimum, maximum });
+  if (kind?.is === 'money') return between(endsOf(schema).map((end) => Math.round(end * kind.minorUnits)));
+  if (kind?.is === 'duration') return between([kind.min, kind.max].map(secondsOf));
+  return kind || origin === 'path' || origin === 'picked' ? {} : schema;
+}
+
+export function quantitiesOf(action: ActionManifest): Quantity[] {
+  const params = proposedParams(action).map((param) => ({
+    name: param.name,
+    schema: schemaSeen(param),
+    money: param.kind?.is === 'money' ? param.kind : undefined,
+    isFound: false,
+    isAlwaysThere: (param.required || param.default !== undefined) && !param.nullable,
+  }));
+  const findings = Object.entries(action.lookup?.found ?? {}).map(([name, { schema, required }]) => ({
+    name,
+    schema,
+    isFound: true,
+    isAlwaysThere: required,
+  }));
+  return [...params, ...findings].flatMap(({ schema, ...quantity }) => {
+    if (schema.type !== 'integer' && schema.type !== 'number') return [];
+    const [least, most] = endsOf(schema);
+    return { ...quantity, path: `context.${quantity.isFound ? 'found' : 'params'}.${quantity.name}`, least, most };
+  });
+}
