@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { amountsIn, formatMoney, minorUnitsIn, toMinorUnits } from '../../lib/core/values/money.ts';
+import { amountsIn } from '../../lib/core/values/amounts.ts';
+import { formatMoney, minorUnitsIn, toMinorUnits } from '../../lib/core/values/money.ts';
 import { readNumbers } from '../../lib/core/values/numbers.ts';
 
 const numbersIn = (text, locale = 'en') => readNumbers(text, locale).stated.flatMap(({ values }) => values);

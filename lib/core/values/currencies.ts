@@ -1,6 +1,6 @@
 /** What people call a currency, under the word that its English name has in `Intl`. */
 const WORDS: Readonly<Record<string, string>> = {
-  dollar: 'dollar dollars dolar dolares buck bucks usd',
+  dollar: 'dollar dollars dolar dolars dolares dlls dls buck bucks usd',
   euro: 'euro euros eur',
   pound: 'pound pounds quid sterling libra libras livre livres pfund gbp',
   franc: 'franc francs franco francos franken chf',
@@ -51,6 +51,13 @@ export const namesCurrency = ({ word }: Mark): boolean => NAME_OF.has(word) || /
 /** Whether a token says something of the currency, if it stands beside a number. */
 export const marksCurrency = (mark: Mark): boolean =>
   namesCurrency(mark) || CODE_OF.has(mark.word) || mark.written === 'US' || isCurrencyCode(mark.written);
+
+/** Codes that are also words, as in "ALL 50 DOLLARS". */
+export const isAlsoWord = ({ written }: Mark): boolean => /^(ALL|BOB|CUP|GEL|MAD|PEN|SOS|TOP|TRY)$/.test(written);
+
+/** The last word of a currency's English name, such as "baht". */
+export const nameOf = (currency: string): string =>
+  new Intl.DisplayNames('en', { type: 'currency' }).of(currency)?.toLowerCase().split(' ').at(-1) ?? '';
 
 /** Gives the test of whether a mark can mean this currency. "$" can mean any dollar, and "CA$" only one. */
 export function meansCurrency(currency: string): (mark: Mark) => boolean {

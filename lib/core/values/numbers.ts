@@ -1,4 +1,5 @@
 import { type Mark, marksCurrency, namesCurrency } from './currencies.ts';
+import { regular } from './idioms.ts';
 import { ALSO_ENGLISH, partsOfWord, vocabularies } from './number-words.ts';
 import { decimalMarkOf, NUMERAL, valuesOfNumeral } from './numerals.ts';
 import { type Reading, readNumber, type Token } from './spelt-number.ts';
@@ -16,6 +17,9 @@ export interface StatedNumber {
   readonly first: Token;
   readonly after?: Token;
   readonly end: number;
+  /** The indexes of `first` and `after` among the tokens. */
+  readonly at: number;
+  readonly next: number;
 }
 
 /** A text's numbers. Their places are in `text`, which is the plain form of the one that was read. */
@@ -30,14 +34,19 @@ const MAX_NUMBERS = 200;
 
 const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}])`;
 const TOKEN = new RegExp(
-  `(${NUMERAL})|[Qq]uatre[ -]vingts?|(?:[A-Z]{1,3}(?=\\$))?\\p{Sc}|[A-Za-z]+(?![\\p{L}\\p{M}])|${LETTER}+|[百千万萬亿億천만억元円]`,
+  `(${NUMERAL})|[Qq]uatre[ -]vingts?|(?:(?![KM]\\$)[A-Z]{1,3}(?=\\$))?\\p{Sc}|[A-Za-z]+(?![\\p{L}\\p{M}])|${LETTER}+|[百千万萬亿億천만억元円]`,
   'gu',
 );
 const MINOR_UNITS = setOf('cent cents penny pence p centavo centavos centimo centimos centime centimes ct rappen');
 const MINUS = setOf('minus negative menos moins');
-/** "Al menos" and "au moins" mean "at least". */
-const BEFORE_LEAST = setOf('al lo au du');
-const ORDINAL_ENDS = setOf('first second third fourth fifth sixth seventh eighth ninth thirds fifths unieme');
+/** "Al menos" and "au moins" mean "at least", and "más o menos" means "about". */
+const NOT_BEFORE_MINUS = setOf('al lo au du o ou or');
+/** "A few hundred" and "por ciento" state no hundred. */
+const BEFORE_NO_NUMBER = setOf('few several many some per varios quelques plusieurs paar einige mehrere');
+const PER_CENT = /^(por cien(to)?|pour cent)$/;
+const ORDINAL = /^(third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie|hundred|thousand)th)s?$|ieme$/;
+/** What a number counts, where "two ten-minute slots" might be taken for 2.10. */
+const MEASURES = /^((second|minute|hour|day|night|week|month|year|inch|percent)s?|dollar|pound)$/;
 
 function tokensOf(text: string, decimalMark: string): Token[] {
   const tokens: Token[] = [];
@@ -59,16 +68,17 @@ function tokensOf(text: string, decimalMark: string): Token[] {
 /** Reads each number of a text whole, in digits or in words, so that no part of one passes for a number of its own. */
 export function readNumbers(written: string, locale: string): Numbers {
   // NFKC would turn 1½ into 11⁄2, and 10² into 102.
-  const text = plain(written.replace(/(?<=\d)[¼-¾⅐-⅞]/g, ' $&').replace(/(?![¼-¾⅐-⅞])\p{No}/gu, '^'));
+  const spaced = written.replace(/(?<=\d)[¼-¾⅐-⅞]/g, ' $&').replace(/(?<=\d)m[²³]/g, ' sqm');
+  const text = regular(plain(spaced.replace(/(?![¼-¾⅐-⅞])\p{No}/gu, '^')));
   const tokens = tokensOf(text, decimalMarkOf(locale));
   const numberAt = readerOf(tokens, locale.split('-')[0] as string);
   const stated: StatedNumber[] = [];
   for (let [at, count] = [0, 0]; at < tokens.length && count < MAX_NUMBERS; ) {
     const number = numberAt(at);
-    const { next, ...found } = number ? inContext(tokens, at, number, numberAt) : { next: at + 1 };
-    if ('values' in found && !isPartOfCode(text, found)) stated.push(found);
-    if (number) count++;
-    at = next;
+    const found = number && inContext(tokens, at, number, numberAt);
+    if (found && !isPartOfCode(text, found) && !isPartOfPhrase(tokens, found)) stated.push(found);
+    if (found) count++;
+    at = found?.next ?? at + 1;
   }
   return { text, tokens, stated };
 }
@@ -98,7 +108,7 @@ function readerOf(tokens: readonly Token[], own: string): Reader {
 const isBeside = (token: Token | undefined): token is Token => token !== undefined && /^[ -]?$/.test(token.gap);
 
 /** Adds a number's sign, its currency and its cents. */
-function inContext(tokens: readonly Token[], at: number, number: Found, numberAt: Reader): StatedNumber & Found {
+function inContext(tokens: readonly Token[], at: number, number: Found, numberAt: Reader): StatedNumber {
   let [start, { values, next }] = [at, number];
   const currency: Token[] = [];
   const isMark = (token: Token | undefined): token is Token => token !== undefined && marksCurrency(token);
@@ -116,9 +126,9 @@ function inContext(tokens: readonly Token[], at: number, number: Found, numberAt
   }
   const [before, first, after] = [tokens[start - 1], tokens[start] as Token, tokens[next]];
   const isNegative =
-    (first.gap.endsWith('-') && (first.gap !== '-' || !before)) ||
+    (first.gap.endsWith('-') && (!/^--?$/.test(first.gap) || !before)) ||
     (start < at && tokens[at]?.gap === '-') ||
-    (first.gap === ' ' && MINUS.has(before?.word ?? '') && !BEFORE_LEAST.has(tokens[start - 2]?.word ?? ''));
+    (first.gap === ' ' && MINUS.has(before?.word ?? '') && !NOT_BEFORE_MINUS.has(tokens[start - 2]?.word ?? ''));
   const isMinor = isBeside(after) && MINOR_UNITS.has(after.word);
   const end = (tokens[next - 1] as Token).end;
   return {
@@ -129,6 +139,7 @@ function inContext(tokens: readonly Token[], at: number, number: Found, numberAt
     first,
     after,
     end,
+    at: start,
     next,
   };
 }
@@ -152,24 +163,39 @@ function trailsNumber(tokens: readonly Token[], at: number): boolean {
 function centsAt(tokens: readonly Token[], start: number, at: number, numberAt: Reader): Reading | undefined {
   const joiner = /^(and|y|con|und|et)$/.exec(tokens[at]?.word ?? '')?.[0];
   const first = joiner ? at + 1 : at;
-  const cents = isBeside(tokens[first]) ? numberAt(first) : undefined;
+  const isApart = tokens[first]?.gap === ', ';
+  const cents = isApart || isBeside(tokens[first]) ? numberAt(first) : undefined;
   const [value = Number.NaN, other] = cents?.values ?? [];
   if (!cents || other !== undefined || !Number.isInteger(value) || value >= 100) return undefined;
 
   const [after, hasCurrency] = [tokens[cents.next], marksCurrency(tokens[at - 1] as Token)];
   const isNamed = isBeside(after) && MINOR_UNITS.has(after.word);
   if (isNamed && (hasCurrency || joiner)) return { value, next: cents.next + 1 };
+  if (isApart || (isBeside(after) && (after.gap === '-' || MEASURES.test(after.word)))) return undefined;
   const isSpelt = !tokens[start]?.values && !tokens[first]?.values;
   // In "50 euros 10 days ago", the 10 counts days.
   const endsPhrase = !isBeside(after) || /^(please|bitte|svp|por|s|to|an|auf|a|pour|para|for|fur)$/.test(after.word);
   const isCents = hasCurrency ? endsPhrase || tokens[first]?.gap === '' : isSpelt;
-  return isCents && value >= 10 && (joiner ?? 'con') === 'con' ? { value, next: cents.next } : undefined;
+  return isCents && (joiner ? joiner === 'con' : value >= 10) ? { value, next: cents.next } : undefined;
 }
 
-/** Whether it is a piece of something else, as in ORD-10001, B12, 4f3a, 5@example.com or "twenty-first". */
-function isPartOfCode(text: string, { before, first, after, end, currency }: StatedNumber): boolean {
+/** Whether it is a piece of something else, as in ORD-10001, B12, 4f3a or 5@example.com. */
+function isPartOfCode(text: string, { before, first, end, currency }: StatedNumber): boolean {
   const isLatin = (token: Token | undefined): boolean => /^[\p{sc=Latin}\d]/u.test(token?.word ?? '');
   if (/^[-_@]?$/.test(first.gap) && isLatin(before) && before?.word !== 'x' && currency.length === 0) return true;
-  if (!first.values && currency.length === 0 && isBeside(after) && ORDINAL_ENDS.has(after.word)) return true;
   return /^(\^|[_@][a-z\d]|[a-z]{1,20}[\d@])/i.test(text.slice(end, end + 21));
+}
+
+/** Whether its words are a piece of an ordinal, a fraction or a vague amount: "twenty-first", "two thirds". */
+function isPartOfPhrase(tokens: readonly Token[], number: StatedNumber): boolean {
+  const { before, first, after, next, values, currency } = number;
+  const [value = 0] = values;
+  if (first.values) return false;
+  const leadIn = first.gap === ' ' ? (before?.word ?? '') : '';
+  if ((value >= 100 && BEFORE_NO_NUMBER.has(leadIn)) || PER_CENT.test(`${leadIn} ${first.word}`)) return true;
+  if (currency.length > 0 || !isBeside(after)) return false;
+  const isJoined = after.word === 'and' && value % 100 === 0;
+  const { word } = (isJoined && tokens[next + 1]) || after;
+  // "Two first class tickets" and "a thirty second pause" count something.
+  return /^(first|second)$/.test(word) ? value >= 20 && value % 10 === 0 && leadIn !== 'a' : ORDINAL.test(word);
 }

@@ -1,5 +1,7 @@
 /** Digits with whatever may stand between them, such as 12 500,50 or 2026-03-14. */
 export const NUMERAL: string = [
+  // A phone number is one numeral, which states nothing.
+  '\\d{3} \\d{3} \\d{4}(?!\\d)',
   '\\d{1,3}(?: \\d{3}(?!\\d))+(?:[.,]\\d+)?',
   "\\d+(?:[.,':/\\u2044\\u066b\\u066c-]\\d+)*",
   '(?<![\\p{L}\\d.])\\.\\d+',
@@ -28,7 +30,7 @@ export function valuesOfNumeral(written: string, decimalMark: string): number[] 
   const [from = Number.NaN, to = Number.NaN] = ends;
   if (ends.length === 2 && from < to) return [from, to];
   // With a group of three digits, it is more likely one mistyped number.
-  const isList = /^\d+(,\d+)+$/.test(written) && !/,\d{3}(?!\d)/.test(written);
+  const isList = /^\d+(,[1-9]\d*)+$/.test(written) && !/,\d{3}(?!\d)/.test(written);
   return isList ? written.split(',').map(Number) : [];
 }
 

@@ -1,5 +1,5 @@
 import type { Mark } from './currencies.ts';
-import { type Meaning, NEEDS_COUNT, type Vocabulary } from './number-words.ts';
+import type { Meaning, Vocabulary } from './number-words.ts';
 
 /** A numeral, a word or a sign. */
 export interface Token extends Mark {
@@ -26,6 +26,9 @@ interface Term extends Reading {
 
 const MAX_DECIMALS = 12;
 
+/** Mail programs break a line anywhere. */
+const SAME_PHRASE = /^[ \n-]?$/;
+
 const sumOf = (terms: readonly Term[]): number => terms.reduce((sum, { value }) => sum + value, 0);
 
 /** Reads the longest number that starts at a token, in one language. Numerals mix with words, as in "4 million". */
@@ -34,7 +37,7 @@ export function readNumber(tokens: readonly Token[], first: number, words: Vocab
   for (let at = first; ; ) {
     const last = terms.at(-1);
     const isJoined = last !== undefined && words.get(tokens[at]?.word ?? '')?.is === 'and';
-    if (isJoined) at++;
+    if (isJoined && !SAME_PHRASE.test((tokens[at++] as Token).gap)) break;
     const mayHaveFiller = isJoined || (last !== undefined && last.value < 1);
     for (let n = 0; mayHaveFiller && n < 2 && words.get(tokens[at]?.word ?? '')?.is === 'filler'; n++) at++;
 
@@ -59,8 +62,10 @@ function meaningOf({ word, written, values }: Token, words: Vocabulary): Meaning
 }
 
 /** A comma may stand in "one thousand, two hundred". */
-function follows({ gap }: Token, last: Term, meaning: Meaning): boolean {
-  return gap === '' || gap === ' ' || gap === '-' || (gap === ', ' && last.room >= 1000 && meaning.is === 'addend');
+function follows({ gap, word, values }: Token, last: Term, meaning: Meaning): boolean {
+  // A line that starts with a numeral or a single letter is more likely an item of a list.
+  if (gap === '\n') return !values && word.length > 1;
+  return SAME_PHRASE.test(gap) || (gap === ', ' && last.room >= 1000 && meaning.is === 'addend');
 }
 
 interface Place {
@@ -89,8 +94,7 @@ function termOf(meaning: Meaning, terms: Term[], place: Place): Term | undefined
     case 'fraction':
       if (!last) return plain(meaning.value);
       if (!Number.isInteger(last.value)) return undefined;
-      if (isJoined || token.values)
-        return last.room || last.scale === 1 ? plain(meaning.value * last.scale) : undefined;
+      if (isJoined || token.values) return plain(meaning.value * last.scale);
       // "Eine halbe Million" is half of one.
       return sumOf(terms) === 1 && terms.pop() ? plain(meaning.value) : undefined;
     case 'point': {
@@ -98,27 +102,34 @@ function termOf(meaning: Meaning, terms: Term[], place: Place): Term | undefined
       return last && decimals && plain(decimals.value, 0, decimals.next);
     }
     case 'scale':
-      return isJoined && !token.word.startsWith('hund') ? undefined : scaled(meaning.value, terms, place);
+      return isJoined && !token.word.startsWith('hund') ? undefined : scaled(meaning, terms, place);
     case 'and':
     case 'filler':
       return undefined;
   }
 }
 
-function scaled(scale: number, terms: Term[], { tokens, at }: Place): Term | undefined {
+/** "5 m" and "5mm" are lengths, "3B" is a flat, and "50 cents" is no French. Beside a currency's sign, a letter scales. */
+function isUnit({ tokens, at }: Place): boolean {
   const { word, written, gap } = tokens[at] as Token;
-  const afterNumeral = tokens[at - 1]?.values !== undefined;
-  // "5 m" is a length, "50 cents" is no French, and "2 grands lits" is no English.
-  const isUnit =
-    (written === 'm' && gap !== '' && !/\p{Sc}/u.test(tokens[at + 1]?.word ?? '')) ||
-    (afterNumeral && /^cents?$/.test(word));
-  if (isUnit || (NEEDS_COUNT.has(word) && terms.length === 0)) return undefined;
+  const isSign = (token: Token | undefined): boolean => /\p{Sc}/u.test(token?.word ?? '') && token?.gap !== '\n';
+  if (/^cents?$/.test(word)) return tokens[at - 1]?.values !== undefined;
+  if (word === 't') return tokens[at + 1]?.word !== '€' || tokens[at + 1]?.gap !== '';
+  if (word === 'b' || word === 'mm') return gap !== '' || !isSign(tokens[at - 2]);
+  return written === 'm' && gap !== '' && !isSign(tokens[at + 1]) && !isSign(tokens[at - 2]);
+}
+
+function scaled(meaning: Meaning & { is: 'scale' }, terms: Term[], place: Place): Term | undefined {
+  const { value: scale, needsCount } = meaning;
+  const { tokens, at } = place;
+  const { word } = tokens[at] as Token;
+  if (isUnit(place) || (needsCount && terms.length === 0)) return undefined;
 
   const counted = terms.splice(terms.findLastIndex((term) => term.scale >= scale) + 1);
   const value = (counted.length > 0 ? sumOf(counted) : 1) * scale;
   // In "four hundred and five hundred", the five starts a new number.
   if (value >= (terms.at(-1)?.room ?? Number.POSITIVE_INFINITY)) return undefined;
-  const isClosed = scale === 12 || /^(k|m|mn|bn|grand)$/.test(word);
+  const isClosed = scale <= 12 || /^(k|t|m|mm|mn|b|bn|grand)$/.test(word);
   return { value, scale, room: isClosed ? 0 : scale, next: at + 1 };
 }
 

@@ -49,20 +49,27 @@ function hasText(text: string, value: string, prefix = ''): boolean {
 }
 
 const SCALES =
-  /HUND|TAUSEND|[CN]IENT|(?<![A-Z])(?:THOUS|MILL?(?:E|I[OA]\w*|ON\w*)?\b|BILL[IO]|TRILL|CIEN\b|CENTS?\b|GRAND\b|LAKH|LACS?\b|CRORE|(?:K|M|MN|BN|MDS?|MIO|MRD|TSD)(?![A-Z]))|[百千万萬亿億\u1100-\u11ff]|لف|لاف|مليون|(?<![A-Z])MIL\d/;
+  /HUND|TAUSEND|[CN]IENT|(?<![A-Z])(?:THOUS|MILL?(?:ES?|I[OAE]\w*|ON\w*)?\b|BILL[IO]|TRILL|CIEN\b|CENTS?\b|CENTAINE|DIZAINE|GRAND\b|LAKH|LACS?\b|CRORE|(?:K|T€|MM?|MN|BN?|CR|MDS?|MIO|MRD|TSD)(?![A-Z]))|[A-Z]THOUSAND|[百千万萬亿億\u1100-\u11ff]|لف|لاف|مليون|(?<![A-Z])MIL\d/;
 /** Words that multiply or divide, so that the digits of the result are nowhere in the text. */
-const ARITHMETIC = /HAL[FB]|QUARTER|MEDI[OA]|DEMI|DOZEN|DOCENA|DUTZEND|DOUZAINE|\d[/\u2044]\d/;
+const ARITHMETIC = /HAL[FB]|QUART|CUARTO|VIERTEL|MEDI[OA]|DEMI|DOZEN|DOCENA|DUTZEND|DOUZAINE|\d[/\u2044]\d/;
 /** The forms that the library doesn't spell as one word, with the digits that each can give. */
 const OTHER_WORDS: readonly [RegExp, string][] = [
   [/^(UN[AE]?|EINE[MNRS]?)$|^EIN$|EIN(HUNDERT|TAUSEND)|(HUNDERT|TAUSEND|UND)EINE?/, '1'],
+  [/^AN?$/, '1'],
   [/ZWO|^VEINTIUNA?$/, '21'],
-  [/^VINGTS?$|^HUITANTE$/, '289'],
+  [/^(COUPLE|PAIR|PAR|BOTH|TWICE|DOCIENTOS)$/, '2'],
+  [/^(THRICE|DRITT|TRECIENTOS)$/, '3'],
+  [/^VINGTS?$|^(HUIT|OCT)ANTE$/, '289'],
   [/^SOIXANTE$|^SETECIENT|^SEPTANTE$/, '7'],
-  [/^QUINIENT/, '5'],
-  [/^NOVECIENT/, '9'],
-  [/^FOURTY$/, '4'],
+  [/^QUINIENT|^FIVER$/, '5'],
+  [/^NOVECIENT|^NINTY$/, '9'],
+  [/^FOURTY/, '4'],
+  [/^TENNER$/, '1'],
   [/^NOUGHT$/, '0'],
 ];
+
+/** Words that hold a number word and more. */
+const COMPOUND = /HUND|TAUSEND|THOUSAND|CIENT|^\w{3,5}TY\w|NTAI|MAL$|(TAG|WOCH|STUND)IG|^(ZWEI|VIER|FUNF|SECHS)T$/;
 
 const withoutUmlauts = (word: string): string => word.replace(/([UO])E/g, '$1');
 let lexicon: Map<string, string> | undefined;
@@ -75,7 +82,7 @@ function speltDigits(text: string): string {
     ),
   );
   const distinct = [...new Set(text.match(/[A-Z]{2,100}/g))];
-  const compounds = withoutUmlauts(distinct.filter((word) => /HUNDERT|TAUSEND|CIENT/.test(word)).join(' '));
+  const compounds = withoutUmlauts(distinct.filter((word) => COMPOUND.test(word)).join(' '));
   return [
     ...distinct.map((word) => lexicon?.get(withoutUmlauts(word)) ?? ''),
     ...[...lexicon].flatMap(([word, value]) => (compounds.includes(word) ? value : [])),
@@ -104,7 +111,8 @@ function hasNumber(written: string, value: number, locale = 'en'): boolean {
   const isWritten = (numeral: string): boolean => numeral.length < 100 && readingsOf(numeral, locale).includes(size);
   if ([...new Set(numerals)].some(isWritten) || ARITHMETIC.test(text)) return true;
 
-  const [spelt, isScaled] = [speltDigits(text), SCALES.test(text)];
+  // Other languages have their own words for thousands and millions.
+  const [spelt, isScaled] = [speltDigits(text), SCALES.test(text) || !/^(en|es|de|fr)\b/.test(locale)];
   // Numerals make another number between them only with words, or as an amount and its cents.
   const mayCombine = isScaled || spelt !== '' || !Number.isInteger(value) || /\d ?(?:P|CT|PEN|CENT|RAPPEN)/.test(text);
   const offered = spelt + (isScaled ? '1' : '') + (mayCombine ? text.replace(/\D+/g, '') : '');

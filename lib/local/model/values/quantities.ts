@@ -1,5 +1,5 @@
 import type { ValueSchema } from '../../../core/manifest.ts';
-import { amountsIn } from '../../../core/values/money.ts';
+import { amountsIn } from '../../../core/values/amounts.ts';
 import { type Numbers, readNumbers, type StatedNumber } from '../../../core/values/numbers.ts';
 import type { Candidate } from './property.ts';
 
