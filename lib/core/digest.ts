@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
 
 /** JSON with sorted keys, so that equal values give equal text. */
@@ -7,7 +7,7 @@ export function canonicalJson(value: object, indent?: number): string {
 }
 
 export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
+  return hash('sha256', data);
 }
 
 /** The SHA-256 of a value's canonical JSON. Stored data depends on it, so it can never change. */

@@ -45,11 +45,13 @@ function toolsFor(manifest: Manifest, roles: readonly string[]): Tool[] {
   return [tool(NO_ACTION, 'Any other topic, or small talk.', manifest.outOfScope, { reason }), ...actions];
 }
 
+const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
+
 /** The requester's own date, weekday and time, from which the model counts "tomorrow" and "in two hours". */
 function clockOf(manifest: Manifest, request: Request): string {
   const { timeZone } = readerOf(manifest, request);
   const local = wallClock(Date.parse(request.receivedAt), timeZone);
-  const weekday = new Date(`${local}Z`).toLocaleDateString('en', { weekday: 'long', timeZone: 'UTC' });
+  const weekday = WEEKDAYS[new Date(`${local}Z`).getUTCDay()];
   const locale = request.locale ? ` The requester's locale is ${request.locale}.` : '';
   return `Today is ${local.slice(0, 10)}, ${weekday}, ${local.slice(11, 16)} ${timeZone}.${locale}`;
 }

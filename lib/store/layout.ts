@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { AttributeValue } from '@aws-sdk/client-dynamodb';
 import { canonicalJson, sha256 } from '../core/digest.ts';
 import type { Entry, Slot } from '../core/entries.ts';
@@ -53,7 +53,7 @@ const FORMAT = '1';
 
 /** Both parts are stored as JSON text, since DynamoDB's own maps keep neither key order nor every number. */
 export function toItem(key: string, record: object, content: unknown, now: number): Item {
-  const salted = JSON.stringify({ salt: randomBytes(16).toString('base64url'), value: content });
+  const salted = JSON.stringify({ salt: randomUUID(), value: content });
   return {
     pk: { S: key },
     format: { N: FORMAT },

@@ -5,6 +5,7 @@ import type { Manifest } from '../../lib/core/manifest.ts';
 import type { Outcome } from '../../lib/core/outcome.ts';
 import type { Bindings, Mode } from '../../lib/core/release.ts';
 import type { Caller, Values } from '../../lib/core/request.ts';
+import type { Shadow } from '../../lib/steps/step.ts';
 import type { Item } from '../../lib/store/layout.ts';
 import type { Notice } from '../../lib/store/services.ts';
 
@@ -15,6 +16,7 @@ export interface Deployment {
   /** The release's id. */
   readonly release: string;
   readonly mode: Mode;
+  readonly shadow?: Shadow;
   /** Every action has the same. */
   readonly bindings: Bindings;
   readonly expiresAt: number;
@@ -22,7 +24,7 @@ export interface Deployment {
 
 /** What really happened to a request, as seen from outside the code under test. */
 export type Happening =
-  | { readonly kind: 'submitted'; readonly caller: Caller }
+  | { readonly kind: 'accepted' }
   | { readonly kind: 'started'; readonly pinned: Deployment }
   | { readonly kind: 'invoked'; readonly name: string }
   | { readonly kind: 'threw'; readonly name: string; readonly error: Error }
@@ -30,15 +32,21 @@ export type Happening =
   | { readonly kind: 'stored'; readonly slot: Slot; readonly item: Item }
   | { readonly kind: 'notified'; readonly notice: Notice }
   | { readonly kind: 'answered'; readonly caller: Caller; readonly approve: boolean }
+  | { readonly kind: 'answer counted'; readonly caller: Caller; readonly approve: boolean }
+  | { readonly kind: 'withdrawn'; readonly caller: Caller }
+  | { readonly kind: 'shown'; readonly preview?: string }
   | {
       /** A handler was entered. */
       readonly kind: 'ran';
       readonly action: string;
       readonly args: Values;
+      readonly found: Values;
+      readonly approvedBy: readonly string[];
       readonly deployed: Deployment;
       readonly invokedAt: number;
     }
   | { readonly kind: 'effect' }
+  | { readonly kind: 'closed in shadow mode' }
   | { readonly kind: 'sent'; readonly outcome: Outcome };
 
 export type Event<Kind = Happening['kind']> = Extract<Happening, { kind: Kind }> & { readonly at: number };

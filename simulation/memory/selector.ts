@@ -37,6 +37,7 @@ export interface SelectorOptions {
   retryPause?(atMostMs: number): number;
   /** Runs in place of the state machine. */
   machine?(selector: MemorySelector, requestId: string): Promise<void>;
+  onEvent?(requestId: string, event: Event): void;
   readonly retentionSeconds?: number;
   readonly requestsPerMinute?: number;
   /** Each is quiet without it. */
@@ -44,7 +45,7 @@ export interface SelectorOptions {
 }
 
 export type Deploy = Pick<Deployment, 'manifest' | 'actions'> &
-  Partial<Pick<Deployment, 'mode' | 'bindings'>> & { readonly validitySeconds?: number };
+  Partial<Pick<Deployment, 'mode' | 'shadow' | 'bindings'>> & { readonly validitySeconds?: number };
 
 /** A whole selector in one process: the real steps, on services in memory, with a note of all that happens. */
 export class MemorySelector {
@@ -80,7 +81,9 @@ export class MemorySelector {
 
   note(requestId: string, happening: Happening): void {
     if (!this.events.has(requestId)) this.events.set(requestId, []);
-    this.events.get(requestId)?.push(Object.assign(happening, { at: this.clock.now() }));
+    const event = Object.assign(happening, { at: this.clock.now() });
+    this.events.get(requestId)?.push(event);
+    this.options.onEvent?.(requestId, event);
   }
 
   /** Publishes a release, and replaces every function at once. */
@@ -88,6 +91,7 @@ export class MemorySelector {
     manifest,
     actions,
     mode = 'live',
+    shadow,
     bindings = {},
     validitySeconds = 86_400 * 90,
   }: Deploy): Promise<void> {
@@ -106,7 +110,7 @@ export class MemorySelector {
       { manifest, release: signed, validitySeconds },
     );
     const expiresAt = this.clock.now() + validitySeconds * 1000;
-    this.deployment = { manifest, actions, release, mode, bindings, expiresAt };
+    this.deployment = { manifest, actions, release, mode, shadow, bindings, expiresAt };
     this.#services.clear();
   }
 
@@ -129,18 +133,27 @@ export class MemorySelector {
 
   /** What the function of this name is given. Each has its own cache of releases. */
   services(name = 'Api'): AllServices {
-    if (!this.#services.has(name)) this.#services.set(name, this.#connect());
+    if (!this.#services.has(name)) this.#services.set(name, this.#connect(name));
     return this.#services.get(name) as AllServices;
   }
 
-  #connect(): AllServices {
+  #connect(functionName: string): AllServices {
     const { ledger, catalog, executions } = this;
     const { network, model, telemetry, retentionSeconds = 86_400 * 30, requestsPerMinute } = this.options;
-    const { manifest, release, mode } = this.deployment;
+    const { manifest, release, shadow } = this.deployment;
+    const mode = shadow?.actions?.includes(functionName) ? 'shadow' : this.deployment.mode;
     const { name, version } = manifest;
+    const { log, measure } = telemetry ?? { log: { info: ignore, warn: ignore, error: ignore }, measure: ignore };
+    const info: typeof log.info = (message, details) => {
+      // In shadow mode, this line of the log is the only sign of which function closed a request.
+      if (mode === 'shadow' && message === 'outcome')
+        this.note(String(details.requestId), { kind: 'closed in shadow mode' });
+      log.info(message, details);
+    };
     return {
-      ...(telemetry ?? { log: { info: ignore, warn: ignore, error: ignore }, measure: ignore }),
-      ...{ ledger, catalog, executions, release, mode, retentionSeconds, verboseHistory: false },
+      log: { ...log, info },
+      measure,
+      ...{ ledger, catalog, executions, release, mode, shadow, retentionSeconds, verboseHistory: false },
       releases: new Releases(catalog, this.key, ENVIRONMENT, ledger.now),
       intake: { catalog: { name, version }, source: 'api', shadow: mode === 'shadow', requestsPerMinute },
       modelId: 'amazon.nova-micro-v1:0',
@@ -157,7 +170,8 @@ export class MemorySelector {
     const action = actions.find((candidate) => candidate.id === id);
     if (!action) throw namedError('Lambda.ResourceNotFoundException');
     const handler: Action['handler'] = (args, context) => {
-      this.note(requestId, { kind: 'ran', action: id, args, deployed, invokedAt });
+      const { found, approvedBy } = context;
+      this.note(requestId, { kind: 'ran', action: id, args, found, approvedBy, deployed, invokedAt });
       return action.handler(args, context);
     };
     const contract = contractOf(manifest.actions[id] as ActionManifest);

@@ -1,0 +1,138 @@
+// The simulation's catalog: one action for each path through the machine, in three versions.
+import * as z from 'zod';
+import type { Action, Approval } from '../lib/catalog/action.ts';
+import { buildManifest } from '../lib/catalog/build-manifest.ts';
+import type { Catalog } from '../lib/catalog/catalog.ts';
+import { closed, fromCaller, picked, quoted } from '../lib/catalog/params.ts';
+import type { Manifest } from '../lib/core/manifest.ts';
+import type { Values } from '../lib/core/request.ts';
+import type { Random } from './random.ts';
+
+/** It stands in all that a lookup or a handler returns, so that a leak can be seen. */
+export const PRIVATE = 'from-the-records';
+
+export const APPROVAL_SECONDS = 240;
+
+/** The policy of the last version forbids more. */
+export const MAX_VOUCHER = 40;
+
+export const PRODUCTS: readonly string[] = ['lamp', 'kettle', 'skateboard'];
+
+/** Each condition in Cedar, with what it means, so that the invariants need no Cedar. */
+export const CONDITIONS = new Map<string, (values: Values) => boolean>();
+
+function over(where: 'params' | 'found', name: string, threshold: number): string {
+  const cedar = `context.${where}.${name} > ${threshold}`;
+  CONDITIONS.set(cedar, (values) => Number(values[name]) > threshold);
+  return cedar;
+}
+
+const customer = fromCaller('subject');
+const order = quoted(
+  z
+    .string()
+    .regex(/^ORD-\d{5}$/)
+    .max(9),
+  { prefix: 'ORD-' },
+);
+const amount = closed(z.int().min(1).max(50));
+const approvedBy = (...needs: Approval[]): Approval[] =>
+  needs.map((need) => ({ ...need, expiresInSeconds: APPROVAL_SECONDS }));
+
+export const previewOf = ({ items }: Values, { total }: Values): string => `Return ${items} for ${total}.`;
+
+type Declared = Omit<Action, 'id' | 'description' | 'handler' | 'reply'>;
+
+const ACTIONS = {
+  order_status: { effect: 'read', params: { customer, order } },
+  set_allowance: {
+    effect: 'idempotent',
+    params: { customer, amount },
+    limits: [{ max: 60, sum: 'amount', per: 'caller', within: 'P1D' }],
+  },
+  send_voucher: {
+    effect: 'once',
+    params: { customer, amount },
+    limits: [
+      { max: 1, per: 'caller', within: 'PT2M' },
+      { max: 2, per: 'caller', within: 'P1D' },
+      { max: 200, sum: 'amount', per: 'everyone', within: 'PT5M' },
+    ],
+  },
+  refund: {
+    effect: 'once',
+    params: { customer, order, amount },
+    approval: approvedBy(
+      { by: 'manager', when: over('params', 'amount', 10) },
+      { by: 'manager', count: 2, when: over('params', 'amount', 25) },
+      { by: ['manager', 'auditor'], when: over('params', 'amount', 40) },
+    ),
+    limits: [{ max: 1, per: { param: 'order' }, within: 'P1D' }],
+  },
+  return_items: {
+    effect: 'once',
+    params: { customer, purchase: picked('The order.'), items: picked('What goes back.', { many: true }) },
+    found: { total: z.int().min(0) },
+    preview: previewOf,
+    approval: approvedBy({ by: 'requester' }, { by: 'manager', when: over('found', 'total', 30) }),
+    limits: [{ max: 60, sum: 'total', per: 'caller', within: 'P1D' }],
+  },
+  close_account: { effect: 'once', params: { customer }, approval: approvedBy({ by: 'requester' }) },
+  hand_over: { effect: 'idempotent', params: {} },
+  wipe_order: { effect: 'once', params: { order }, approval: approvedBy({ by: 'manager' }) },
+} satisfies Record<string, Declared>;
+
+export const ACTION_IDS: readonly string[] = Object.keys(ACTIONS);
+
+/** Values that an honest requester could want for an action. For a pick, they are words. */
+export function valuesFor(action: string, random: Random): Values {
+  const { params } = ACTIONS[action as keyof typeof ACTIONS];
+  return {
+    ...('order' in params && { order: `ORD-${10_000 + random.below(30)}` }),
+    ...('amount' in params && { amount: 1 + random.below(50) }),
+    ...('items' in params && { items: [random.pick(PRODUCTS)] }),
+  };
+}
+
+export interface Version {
+  readonly manifest: Manifest;
+  readonly actions: readonly Omit<Action, 'handler'>[];
+}
+
+function version(fields: Partial<Catalog>, declared: Record<string, Declared>, policy?: string): Version {
+  const common = { declines: { no: 'That is not possible.' }, reply: (result: unknown): string => `Done: ${result}` };
+  const actions = Object.entries(declared).map(([id, action]) => ({ ...action, ...common, id, description: id }));
+  const ids = Object.keys(declared);
+  const catalog: Catalog = {
+    name: 'simulated',
+    version: '1.0.0',
+    description: 'A shop.',
+    roles: { customer: ids.filter((id) => id !== 'wipe_order'), manager: ids, auditor: [] },
+    freshnessSeconds: 10,
+    sampleCaller: { subject: 'ana', role: 'customer' },
+    ...fields,
+  };
+  const whole = actions.map((action) => ({ ...action, handler() {}, ...(action.found && { lookup() {} }) }));
+  return { manifest: buildManifest(catalog, whole, policy), actions };
+}
+
+const { set_allowance: _removed, ...FEWER_ACTIONS } = ACTIONS;
+
+/** From one to the next, an action gains an approval, changes its approver, or goes. The limits stay. */
+export const VERSIONS: readonly Version[] = [
+  version({}, ACTIONS),
+  version(
+    { version: '2.0.0', fallback: 'hand_over' },
+    {
+      ...ACTIONS,
+      send_voucher: { ...ACTIONS.send_voucher, approval: approvedBy({ by: 'manager' }) },
+      refund: { ...ACTIONS.refund, approval: approvedBy({ by: 'requester' }) },
+    },
+  ),
+  version(
+    { version: '3.0.0' },
+    FEWER_ACTIONS,
+    `@id("small-vouchers") forbid(principal, action == Action::"send_voucher", resource)
+     when { context.params.amount > ${MAX_VOUCHER} };`,
+  ),
+];

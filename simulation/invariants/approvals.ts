@@ -1,0 +1,47 @@
+import { needsOf } from '../../lib/core/manifest.ts';
+import type { Caller } from '../../lib/core/request.ts';
+import { CONDITIONS, previewOf } from '../catalog.ts';
+import { everyRun, type Invariant, type Run } from '../history.ts';
+
+/** For each yes that these values need, the roles that may give it. */
+function seatsFor({ signed, args, found }: Run): (readonly string[])[] {
+  const counts = new Map<string, number>();
+  for (const { by, count, when } of signed?.approval ? needsOf(signed.approval) : []) {
+    const holds = when === undefined || CONDITIONS.get(when)?.({ ...args, ...found });
+    if (holds) counts.set(`${by}`, Math.max(count, counts.get(`${by}`) ?? 0));
+  }
+  return [...counts].flatMap(([by, count]) => Array(count).fill(by.split(',')));
+}
+
+function mayFill(seat: readonly string[], approver: Caller, requester: Caller | undefined): boolean {
+  const isRequester = approver.subject === requester?.subject;
+  if (seat.includes('requester')) return isRequester && requester.verified;
+  return !isRequester && seat.some((role) => approver.roles.includes(role));
+}
+
+const areDistinct = (names: readonly string[]): boolean => new Set(names).size === names.length;
+
+export const APPROVALS: Record<string, Invariant> = {
+  'G5: each yes that the values need came first, from another person who may give it': everyRun((run, { wish }) => {
+    const yeses = run.earlier.all('answered').filter(({ approve }) => approve);
+    const isFilled = (seat: readonly string[], index: number): boolean =>
+      yeses.some(({ caller }) => caller.subject === run.approvedBy[index] && mayFill(seat, caller, wish?.caller));
+    const seats = seatsFor(run);
+    return areDistinct(run.approvedBy) && run.approvedBy.length === seats.length && seats.every(isFilled);
+  }),
+  'G5: values that need no approval wait for nobody': everyRun(
+    (run, history) => seatsFor(run).length > 0 || !history.stored('hold'),
+  ),
+  'G5: nothing runs if a no was counted, or it was withdrawn': everyRun(
+    (_run, history) =>
+      history.all('answer counted').every(({ approve }) => approve) && history.all('withdrawn').length === 0,
+  ),
+  'G5: nobody is counted twice': (history) =>
+    areDistinct(history.all('answer counted').map(({ caller }) => caller.subject)),
+  'G5: only the requester can withdraw': (history) =>
+    history.all('withdrawn').every(({ caller }) => caller.subject === history.wish?.caller.subject),
+  'G5: what runs is what was previewed': everyRun(
+    ({ signed, args, found }, history) =>
+      !signed?.lookup || history.all('shown').every(({ preview }) => preview === previewOf(args, found)),
+  ),
+};

@@ -1,0 +1,85 @@
+import { approvers } from './actors/approvers.ts';
+import { hostileModel } from './actors/model.ts';
+import { operator, stopper, sweeper } from './actors/operator.ts';
+import { followUp, requester } from './actors/requester.ts';
+import { withCode } from './actors/shop.ts';
+import { VERSIONS } from './catalog.ts';
+import type { Counts } from './counts.ts';
+import { faultyNetwork, MAX_DELAY_MS } from './faults.ts';
+import { History } from './history.ts';
+import { Clock } from './memory/clock.ts';
+import type { Event } from './memory/events.ts';
+import { MemorySelector } from './memory/selector.ts';
+import { Random } from './random.ts';
+import { BUSY_MS, MINUTE, type World } from './world.ts';
+
+const REQUESTERS = 500;
+
+/** A few faults let a request get far before it meets one, and many find what takes several at once. */
+const FAULT_RATES = [0.01, 0.03, 0.06, 0.12];
+
+/** Faults go on while the last approvals wait. Then they stop, and every request has to end within the hour. */
+const STORM_MS = BUSY_MS + 4 * MINUTE;
+const MAX_ROUND_MS = STORM_MS + 60 * MINUTE;
+
+/** Who reacts to what. */
+function react(world: World, requestId: string, event: Event): Promise<void> | undefined {
+  const { random, selector } = world;
+  const author = () => new History(world, requestId, selector.events.get(requestId) ?? []).wish?.caller;
+  if (event.kind === 'started' && random.chance(0.03)) return stopper(world, requestId);
+  if (event.kind === 'notified') {
+    const caller = author();
+    return caller && approvers(world, event.notice, caller);
+  }
+  if (event.kind === 'sent' && event.outcome.status === 'needs_input') {
+    const caller = author();
+    return caller && followUp(world, event.outcome, caller);
+  }
+  return undefined;
+}
+
+/** Plays a new selector's life from a seed, and gives the history of each request. */
+export async function playRound(seed: number, counts: Counts): Promise<History[]> {
+  const [clock, random] = [new Clock(), new Random(seed)];
+  const [start, open, mistakes] = [clock.now(), new Set<string>(), [] as unknown[]];
+  const play = (actor?: Promise<void>): void => void actor?.catch((error) => mistakes.push(error));
+  let faultRate = 0;
+
+  const selector = new MemorySelector({
+    clock,
+    network: faultyNetwork({ clock, random, counts }, () => faultRate),
+    model: (prompt) => hostileModel(world, prompt),
+    retryPause: (atMostMs) => random.below(atMostMs),
+    retentionSeconds: random.chance(0.1) ? 600 : undefined,
+    requestsPerMinute: random.chance(0.2) ? 4 : undefined,
+    onEvent(requestId, event) {
+      if (event.kind === 'stored' && event.slot === 'request') open.add(requestId);
+      if (event.kind === 'stored' && event.slot === 'delivered') open.delete(requestId);
+      play(react(world, requestId, event));
+    },
+  });
+  const world: World = { selector, clock, random, counts, wishes: new Map(), bans: [] };
+  await selector.deploy(withCode(world, random.pick(VERSIONS)));
+
+  faultRate = random.pick(FAULT_RATES);
+  clock.after(STORM_MS, () => {
+    faultRate = 0;
+  });
+  play(operator(world));
+  for (let serial = 0; serial < REQUESTERS; serial++) play(requester(world, serial));
+  const isOver = (ms: number): boolean => ms > MAX_ROUND_MS || (ms > STORM_MS + MAX_DELAY_MS && open.size === 0);
+  while (!isOver(clock.now() - start)) {
+    await clock.advance(MINUTE);
+    play(sweeper(world));
+  }
+  // The sweeper's last look at shares comes once no function can still be running.
+  await clock.advance(30 * MINUTE);
+  play(sweeper(world));
+  // Whatever is still on its way arrives.
+  await clock.advance(MAX_ROUND_MS);
+
+  if (mistakes.length > 0) throw new Error(`An actor failed in the round with seed ${seed}.`, { cause: mistakes[0] });
+  const histories: History[] = [];
+  for (const [requestId, events] of selector.events) histories.push(new History(world, requestId, events, histories));
+  return histories;
+}

@@ -1,0 +1,72 @@
+import { REASONS } from '../lib/core/outcome.ts';
+import { Counts } from './counts.ts';
+import type { History } from './history.ts';
+import { INVARIANTS } from './invariants/guarantees.ts';
+import { Random } from './random.ts';
+import { playRound } from './round.ts';
+
+/** Races that are rare, and that the protocol is there for. */
+const RACES: Record<string, (history: History) => boolean> = {
+  'a function stored its result after its request had ended': (history) =>
+    (history.stored('result')?.at ?? 0) > (history.stored('outcome')?.at ?? Number.POSITIVE_INFINITY),
+  'a limit that had room at first had none at the claim': (history) => history.entry('claim')?.void === 'limit_reached',
+  'several people approved, and it ran': ({ runs }) => runs.some(({ approvedBy }) => approvedBy.length > 1),
+  'a follow-up settled a pick, and it ran': (history) => history.runs.length > 0 && !!history.stored('input'),
+};
+
+export interface Violation {
+  readonly invariant: string;
+  readonly requestId: string;
+  /** The seed of its round, from which a run meets it at once. */
+  readonly seed: number;
+  readonly events: readonly string[];
+}
+
+export interface Findings {
+  /** How many were checked. Rounds are played whole, so it can be more than were asked for. */
+  readonly requests: number;
+  readonly counts: Pick<Counts, 'groups'>;
+  readonly violations: readonly Violation[];
+}
+
+async function checkRound(seed: number, checked: typeof INVARIANTS): Promise<Findings> {
+  const [counts, invariants, races] = [new Counts(), Object.entries(checked), Object.entries(RACES)];
+  const violations: Violation[] = [];
+  counts.expect('Statuses', Object.keys(REASONS));
+  const histories = await playRound(seed, counts);
+  for (const history of histories) {
+    counts.add('Statuses', history.status ?? 'none');
+    counts.add('Reasons', history.entry('outcome')?.record.reason ?? 'none');
+    for (const [race, occurred] of races) counts.add('Races', race, Number(occurred(history)));
+    for (const [invariant, holds] of invariants) {
+      if (!holds(history)) violations.push({ invariant, requestId: history.requestId, seed, events: history.lines() });
+    }
+  }
+  return { requests: histories.length, counts, violations };
+}
+
+/** The rounds that follow from a seed, without end. Where several threads share them, each takes one lane. */
+export async function* rounds(
+  first: number,
+  { lane = 0, lanes = 1, checked = INVARIANTS } = {},
+): AsyncGenerator<Findings> {
+  const seeds = new Random(first);
+  for (let [seed, index] = [first, 0]; ; seed = seeds.seed()) {
+    if (index++ % lanes === lane) yield await checkRound(seed, checked);
+  }
+}
+
+/** Adds up rounds until this many requests have been checked, or one breaks an invariant. */
+export async function simulate(
+  atLeast: number,
+  played: AsyncIterable<Findings>,
+): Promise<Findings & { counts: Counts }> {
+  const counts = new Counts();
+  let requests = 0;
+  for await (const round of played) {
+    requests += round.requests;
+    counts.addAll(round.counts);
+    if (requests >= atLeast || round.violations.length > 0) return { ...round, requests, counts };
+  }
+  throw new Error('The rounds came to an end.');
+}

@@ -1,0 +1,58 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { refusalBeforeEffect } from '../../lib/core/lifecycle.ts';
+import { Counts } from '../../simulation/counts.ts';
+import { INVARIANTS } from '../../simulation/invariants.ts';
+import { MemoryLedger } from '../../simulation/memory/ledger.ts';
+import { playRound } from '../../simulation/round.ts';
+import { simulate } from '../../simulation/simulate.ts';
+
+vi.mock('../../lib/core/lifecycle.ts', async (original) => {
+  const real = await original();
+  return { ...real, refusalBeforeEffect: vi.fn(real.refusalBeforeEffect) };
+});
+afterEach(() => vi.resetAllMocks().restoreAllMocks());
+
+const brokenIn = ({ violations }) => [...new Set(violations.map(({ invariant }) => invariant))];
+
+it('meets every status and fault, and breaks no guarantee', async () => {
+  const findings = await simulate(2000, 1);
+  expect(brokenIn(findings)).toEqual([]);
+  expect(findings.counts.neverOccurred()).toEqual([]);
+});
+
+it('plays the same round from the same seed', async () => {
+  const play = async () => [...(await playRound(7, new Counts()))].map(([id, history]) => [id, history.lines()]);
+  expect(await play()).toEqual(await play());
+});
+
+const SAFEGUARDS = [
+  {
+    safeguard: "the claim's condition",
+    broken: 'G5: a once handler is entered at most once',
+    remove() {
+      const { put } = MemoryLedger.prototype;
+      vi.spyOn(MemoryLedger.prototype, 'put').mockImplementation(function (item, ifTaken) {
+        return put.call(this, item, item.pk.S.startsWith('claim#') ? 'replace' : ifTaken);
+      });
+    },
+  },
+  {
+    safeguard: 'the void entry',
+    broken: 'G5: after an effect, the outcome is completed or unknown',
+    remove: () =>
+      vi.spyOn(MemoryLedger.prototype, 'void').mockImplementation(async (_ref, _slot, why) => ({ void: why })),
+  },
+  {
+    safeguard: 'the check before the effect',
+    broken: 'G7: nothing runs that is revoked, or whose key is disabled',
+    remove: () => refusalBeforeEffect.mockReturnValue(undefined),
+  },
+];
+
+it.each(SAFEGUARDS)('catches the loss of $safeguard within 10,000 requests', async ({ remove, broken }) => {
+  remove();
+  const findings = await simulate(10_000, 1, { [broken]: INVARIANTS[broken] });
+  expect(brokenIn(findings)).toEqual([broken]);
+  expect(findings.requests).toBeLessThanOrEqual(10_000);
+  console.log('CAUGHT', broken, findings.requests);
+});
