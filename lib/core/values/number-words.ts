@@ -64,7 +64,13 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
     spell: inFrench,
     addends: { une: 1, septante: 70, vingts: 20, 'quatre-vingt quatre-vingts huitante octante': 80, nonante: 90 },
     scales: {
-      ...{ 'dizaine dizaines': 10, 'douzaine douzaines': 12, 'cent cents centaine': 100, 'mille milles millier': 1e3, 'million millions': 1e6 },
+      ...{
+        'dizaine dizaines': 10,
+        'douzaine douzaines': 12,
+        'cent cents centaine': 100,
+        'mille milles millier': 1e3,
+        'million millions': 1e6,
+      },
       ...{ 'milliard milliards md mds': 1e9, 'billion billions': 1e12 },
     },
     fractions: { 'demi demie': 0.5 },
@@ -109,7 +115,8 @@ function vocabularyOf(language: string, { spell, addends, scales, fractions, ...
   const words = new Map<string, Meaning>();
   for (const [word, value] of [...spelt, ...entriesOf(addends)])
     words.set(word, { is: 'addend', value, room: roomAfter(value, language) });
-  for (const [word, value] of entriesOf({ ...COMMON_SCALES, ...scales })) words.set(word, { is: 'scale', value, needsCount: NEEDS_COUNT.has(word) });
+  for (const [word, value] of entriesOf({ ...COMMON_SCALES, ...scales }))
+    words.set(word, { is: 'scale', value, needsCount: NEEDS_COUNT.has(word) });
   for (const [word, value] of entriesOf(fractions)) words.set(word, { is: 'fraction', value });
   for (const is of ['and', 'point', 'filler'] as const)
     for (const word of joiners[is]?.split(' ') ?? []) words.set(word, { is });
