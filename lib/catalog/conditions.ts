@@ -61,9 +61,9 @@ export function conditionOf(when = 'true'): Expression {
 
 /** The conditions of the rules that forbid an action, whoever asks for it. */
 export function forbiddenWhen({ policy }: Manifest, id: string): Expression[] {
-  return [...rulesOf(policy).values()].flatMap((text) => {
+  return [...rulesOf(policy).values()].flatMap((text): Expression[] => {
     const { json: rule } = loadCedar().policyToJson(text) as { json: Cedar.PolicyJson };
-    return isAbout(rule, id) && rule.principal.op === 'All' && rule.resource.op === 'All' ? joined(rule) : [];
+    return isAbout(rule, id) && rule.principal.op === 'All' && rule.resource.op === 'All' ? [joined(rule)] : [];
   });
 }
 
