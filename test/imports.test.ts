@@ -11,7 +11,7 @@ const BELOW = {
   proof: ['catalog', 'store'],
   steps: ['store', 'model'],
   intake: ['store', 'catalog'],
-  verifier: ['store', 'catalog', 'proof'],
+  verifier: ['intake', 'proof'],
   eval: ['model', 'catalog'],
   lambdas: ['steps', 'intake', 'verifier'],
   infra: ['steps', 'intake', 'verifier'],
@@ -71,4 +71,15 @@ it("gives catalogs only the package's public entry points, and the package no ca
   const homeOf = (file) => /^catalog\/[^/]+/.exec(file)?.[0];
   const leaves = ({ from, to, written }) => written.startsWith('.') && homeOf(from) !== homeOf(to);
   expect(offenders(leaves)).toEqual([]);
+});
+
+it('has no circle of imports among the constructs', () => {
+  const next = (file) =>
+    imports.filter(({ from, to }) => from === file && folderOf(to) === 'infra').map(({ to }) => to);
+  const leadsBack = (file) => {
+    const reached = new Set(next(file));
+    for (const other of reached) for (const to of next(other)) reached.add(to);
+    return reached.has(file);
+  };
+  expect(sourcesIn('lib/infra').filter(leadsBack)).toEqual([]);
 });

@@ -117,8 +117,9 @@ export function buildDefinition(
     let first: sfn.IChainable = wait ?? run;
     if (lookup || (wait && !alwaysWaits(action))) {
       const next = new sfn.Choice(scope, `May ${id} run?`).otherwise(nothing);
-      if (wait && !alwaysWaits(action))
-        next.when(sfn.Condition.and(...isRouted, sfn.Condition.isNotPresent('$.waits')), run);
+      // The embedded engine never matches `IsPresent: false`.
+      const needNotWait = sfn.Condition.not(sfn.Condition.isPresent('$.waits'));
+      if (wait && !alwaysWaits(action)) next.when(sfn.Condition.and(...isRouted, needNotWait), run);
       first = next.when(sfn.Condition.and(...isRouted), first);
     }
     if (lookup) {

@@ -19,13 +19,19 @@ const takenIn = (item: Item | undefined): Taken[] => JSON.parse(item?.taken?.S ?
 /** Enough of a request's id to know its share again. */
 const idOf = ({ requestId }: Claimant): string => requestId.slice(0, 16);
 
+async function readCounters(ledger: Ledger, claimant: Claimant): Promise<Map<string, Taken[]>> {
+  const items = await ledger.items(countersOf(claimant).map((counter) => keyOf('count', counter, claimant.action)));
+  return new Map(items.map((item) => [item.pk?.S?.split('#').at(-1) ?? '', takenIn(item)]));
+}
+
 /** Says which limit has no room for a run, and takes nothing. */
 export async function lookAtLimits(ledger: Ledger, claimant: Claimant): Promise<LimitReached | undefined> {
-  const { action, shares = [] } = claimant;
-  if (shares.length === 0) return undefined;
-  const items = await ledger.items(countersOf(claimant).map((counter) => keyOf('count', counter, action)));
-  const counters = new Map(items.map((item) => [item.pk?.S?.split('#').at(-1) ?? '', takenIn(item)]));
-  return strictestReached(shares, counters, ledger.now());
+  const { shares = [] } = claimant;
+  return shares.length > 0 ? strictestReached(shares, await readCounters(ledger, claimant), ledger.now()) : undefined;
+}
+
+export async function holdsShare(ledger: Ledger, claimant: Claimant): Promise<boolean> {
+  return [...(await readCounters(ledger, claimant)).values()].flat().some(([, , id]) => id === idOf(claimant));
 }
 
 /** Takes a run's shares in turn, and stops at a limit that has no room. A repeat takes nothing more. */
@@ -79,6 +85,12 @@ export async function change(
   throw new Error('Too many runs are racing for one limit.');
 }
 
+/** Whether a request has ended in a way that keeps its shares. */
+export function mayHaveHappened({ outcome, resolution }: RequestEntries): boolean {
+  const status = outcome?.record.status;
+  return status === 'completed' || (status === 'outcome_unknown' && resolution?.record.happened !== false);
+}
+
 /** Longer than any function can still be running. */
 const STRAGGLERS_MS = 20 * 60_000;
 
@@ -91,11 +103,8 @@ export async function settleShares(
   requestId: string,
   entries: RequestEntries,
 ): Promise<number | undefined> {
-  const [{ outcome, resolution }, permit] = [entries, permitContentOf(entries)];
-  const status = outcome?.record.status;
-  const mayHaveHappened =
-    status === 'completed' || (status === 'outcome_unknown' && resolution?.record.happened !== false);
-  if (!outcome || !permit?.shares || mayHaveHappened) return undefined;
+  const [{ outcome }, permit] = [entries, permitContentOf(entries)];
+  if (!outcome || !permit?.shares || mayHaveHappened(entries)) return undefined;
   const lastAt = Date.parse(outcome.at) + STRAGGLERS_MS;
   const isLast = ledger.now() >= lastAt;
   await giveSharesBack(ledger, { ...permit, requestId });

@@ -3,6 +3,7 @@ import { type ChainPosition, checkpointAt, checkSealed, checkUnsealed, openChain
 import type { Checkpoint } from './checkpoints.ts';
 import { CLOCK_SKEW_MS } from './checks/entries.ts';
 import { isRecent } from './checks/executions.ts';
+import { checkRuns, noteRun, type OpenRuns } from './checks/limits.ts';
 import { ExecutionList, type ListPosition } from './execution-list.ts';
 import { errored, pass, type Results, tally } from './report.ts';
 import { type FoundExecution, ROW_CHECKS, RowChecks } from './row-checks.ts';
@@ -22,6 +23,7 @@ export interface AuditState {
   paused?: Span & { readonly after: string };
   /** Absent once Step Functions has failed to answer. */
   list?: ListPosition;
+  openRuns?: OpenRuns;
 }
 
 export async function startAudit(sources: Sources, window: Span): Promise<AuditState> {
@@ -89,6 +91,7 @@ export class Audit {
     const wanted = new Map(
       [...byRequest(keys)].filter(([id]) => id > after || !after).sort(([a], [b]) => (a < b ? -1 : 1)),
     );
+    state.openRuns ??= {};
     await this.#ask((list) => list.readBackTo(later(span.from, window.from)));
 
     for await (const row of readRows(sources.ledger, wanted)) {
@@ -98,6 +101,8 @@ export class Audit {
       const [first = ''] = row.items.flatMap(({ at }) => (within(window, at?.S ?? '') ? (at?.S ?? []) : [])).sort();
       if (within(span, first) || row.strays.length > 0)
         await this.#checks.check(row, await this.#findExecution(row), results);
+      const claimedAt = row.entries.claim?.at ?? '';
+      if (within(span, claimedAt) && within(window, claimedAt)) noteRun(state.openRuns, row);
       // Were a slice all or nothing, one that is too slow for a turn would be begun again for ever.
       if (!this.hasTime()) {
         state.paused = { from: span.from, to: span.to, after: row.requestId };
@@ -106,9 +111,10 @@ export class Audit {
     }
     state.paused = undefined;
     state.before = span.from;
+    tally(results, 'effects', checkRuns(state.openRuns, isFinished(state) ? -Infinity : msAt(span.from)));
 
     // An execution starts within a day of its request, so these can't belong to one that is still to come.
-    const horizon = isFinished(state) ? '' : shifted(span.from, START_WITHIN_MS + CLOCK_SKEW_MS);
+    const horizon = isFinished(state) ? '' : timeAt(msAt(span.from) + START_WITHIN_MS + CLOCK_SKEW_MS);
     const untaken = new Map(this.#list?.untakenAfter(horizon).map((name) => [name, []]));
     for await (const row of readRows(sources.ledger, untaken)) {
       await this.#checks.check(row, this.#list?.take(row.requestId), results);
@@ -136,6 +142,6 @@ export class Audit {
 }
 
 /** `readSlice` puts a "+" after a time to mean "just later than this", and Date can't parse that. */
-const shifted = (edge: string, ms: number): string => timeAt(Date.parse(edge.slice(0, 24)) + ms);
+const msAt = (edge: string): number => Date.parse(edge.slice(0, 24));
 
 const later = (...times: string[]): string => times.sort().at(-1) ?? '';

@@ -11,7 +11,7 @@ export const CHECKS = {
   replay: 'each decision follows from its request, proposal, lookup and release',
   independent: 'each allowed action was listed, schema-valid, sourced and picked from its options',
   outcomes: 'each request has the outcome that its entries give',
-  effects: 'each effect has its decision and its approvals',
+  effects: 'each effect has its decision and its approvals, and is within its limits',
   executions: 'each execution has its entries, and each decision an execution',
   checkpoints: 'the ledger is what the checkpoints signed',
   revocations: 'the revocations are what the checkpoints signed',

@@ -4,6 +4,7 @@ import { checkEffect } from './checks/effects.ts';
 import { checkEntries } from './checks/entries.ts';
 import { checkExecution } from './checks/executions.ts';
 import { whyNotAllowed } from './checks/independent.ts';
+import { checkSharesGivenBack } from './checks/limits.ts';
 import { checkFollowUp, checkOutcome } from './checks/outcomes.ts';
 import { checkReplay } from './checks/replay.ts';
 import type { Execution } from './execution-list.ts';
@@ -51,7 +52,7 @@ export class RowChecks {
 
   async #run(row: LedgerRow, execution: FoundExecution): Promise<Findings> {
     const { entries } = row;
-    const { releases, deployment } = this.sources;
+    const { ledger, releases, deployment } = this.sources;
     this.#revocations ??= releases.store.revocations();
     const [trusted, revocations] = await Promise.all([this.releaseOf(entries), this.#revocations]);
     const isUnread = execution === 'unread';
@@ -63,7 +64,7 @@ export class RowChecks {
         isUnread && !entries.outcome
           ? [unknown('it has no outcome, and its execution could not be read')]
           : checkOutcome(row, isUnread ? undefined : execution),
-      effects: () => checkEffect(row, trusted?.manifest),
+      effects: async () => [...checkEffect(row, trusted?.manifest), ...(await checkSharesGivenBack(ledger, row))],
       executions: () => (isUnread ? [] : checkExecution(row, execution, deployment.settleSeconds * 1000)),
     };
     return Promise.all(

@@ -1,4 +1,5 @@
 import { seatsOf } from '../core/approvals.ts';
+import { checkLookup } from '../core/check.ts';
 import { decide } from '../core/decide.ts';
 import { digest } from '../core/digest.ts';
 import { type Manifest, permittedActions } from '../core/manifest.ts';
@@ -53,24 +54,27 @@ export async function* compareWith(sources: Sources, manifest: Manifest, window:
     const slice = await readSlice(sources.ledger, { ...window, from }, 'oldest');
     const decisions = byRequest(slice.keys.filter((key) => key.startsWith(keyOf('decision', ''))));
     for await (const row of readRows(sources.ledger, decisions)) {
-      if (row.entries.decision?.record)
-        yield await compare(row, (await checks.releaseOf(row.entries))?.manifest, manifest);
+      if (row.entries.decision?.record) yield compare(row, (await checks.releaseOf(row.entries))?.manifest, manifest);
     }
     from = slice.to;
   }
 }
 
-async function compare(
-  { requestId, entries }: LedgerRow,
-  then: Manifest | undefined,
-  now: Manifest,
-): Promise<Comparison> {
+export function compare({ requestId, entries }: LedgerRow, then: Manifest | undefined, now: Manifest): Comparison {
   const [request, proposal, at = ''] = [entries.request?.content, judgedProposal(entries), entries.decision?.at];
   if (!then || !request || !proposal) return { requestId, at };
-  // Revocations, expiry and shadow mode are no part of a catalog, so neither side has them.
-  const under = async (manifest: Manifest): Promise<Judgement> =>
-    judgementOf(await decide(manifest, request, proposal, ordinaryCircumstances(at)));
+  // Revocations, expiry, shadow mode and a limit's count are no part of a catalog, so neither side has them.
+  const circumstances = ordinaryCircumstances(at);
+  const under = (manifest: Manifest): Judgement => {
+    const permit = decide(manifest, request, proposal, circumstances);
+    // No lookup runs here, so what this action's found then stands in for it.
+    const looked = permit.action === entries.decision?.record?.action ? entries.lookup?.content : undefined;
+    if (!permit.allowed || !permit.lookup || !looked) return judgementOf(permit);
+    return judgementOf(
+      checkLookup(manifest, request, { permit, looked, answers: entries.input?.content }, circumstances),
+    );
+  };
   const hadNoAction = proposal.kind === 'not_asked' && proposal.reason === 'not_permitted';
   const wouldAsk = hadNoAction && permittedActions(now, request.caller.roles).length > 0;
-  return { requestId, at, was: await under(then), would: wouldAsk ? { reason: 'ask_model' } : await under(now) };
+  return { requestId, at, was: under(then), would: wouldAsk ? { reason: 'ask_model' } : under(now) };
 }

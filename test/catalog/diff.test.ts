@@ -99,7 +99,7 @@ describe('what gets wider', () => {
 
   it('includes a claim that is gone from under the policy', () => {
     const policy = rule('principal.claims has tenant');
-    expectWider(withCatalog({ policy }), withCatalog({ policy, claims: [] }), 'the policy may rely on', 'wider');
+    expectWider(withCatalog({ policy }), withCatalog({ policy, claims: [] }), 'a rule may rely on', 'wider');
   });
 
   it('includes a second parameter of the same name, which could hide the first', () => {
@@ -155,6 +155,7 @@ describe('in the access file', () => {
   const email = { name: 'Email', channel: 'queue', roles: ['user'], trust: 'none', settings: { only: { a: [1] } } };
   const grant = { to: 'act', action: 's3:GetObject', on: 'Files/*' };
   const file = (fields) => ({ ...NO_ACCESS, waysIn: [email], ...fields });
+  const compare = (before, after) => compareAccessFiles(before, after, manifestOf({}));
   const inProd = (fields) => ({ environments: { prod: { ...NO_ACCESS, ...fields } } });
 
   it.each([
@@ -165,23 +166,22 @@ describe('in the access file', () => {
     ['`act`: IAM now allows `s3:GetObject` on `Files/*`', {}, { grants: [grant] }],
     ['IAM no longer denies', { grants: [{ ...grant, deny: true }] }, {}],
     ['it now has `theirs`', {}, { unread: [{ to: 'act', policy: 'theirs' }] }],
+    ['`act`: it is out of shadow mode', { shadowed: [{ action: 'act' }] }, {}],
     ['A new exception', {}, { exceptions: [{ rule: 'bounded-access', on: 'act', reason: 'Why not.' }] }],
     ['In `prod`: `act`: IAM now allows', {}, inProd({ grants: [grant] })],
     ['In `prod`: The way in `Email`: whoever', {}, inProd({ waysIn: [{ ...email, trust: 'writer' }] })],
   ])('this is wider: %s', (words, before, after, back = 'narrower') => {
-    expect(compareAccessFiles(file(before), file(after))).toEqual([
-      { direction: 'wider', text: expect.stringContaining(words) },
-    ]);
-    expect(compareAccessFiles(file(after), file(before))).toMatchObject([{ direction: back }]);
+    expect(compare(file(before), file(after))).toEqual([{ direction: 'wider', text: expect.stringContaining(words) }]);
+    expect(compare(file(after), file(before))).toMatchObject([{ direction: back }]);
   });
 
   it('a change in every environment is told once', () => {
     const prod = inProd({ unread: [{ to: 'act', policy: 'theirs' }] });
-    expect(compareAccessFiles(file(prod), file({ ...prod, grants: [grant] }))).toHaveLength(1);
+    expect(compare(file(prod), file({ ...prod, grants: [grant] }))).toHaveLength(1);
   });
 
   it('deleting the file is wider, and adding it is not', () => {
-    expect(compareAccessFiles(file({}), undefined)).toMatchObject([{ direction: 'wider' }]);
-    expect(compareAccessFiles(undefined, file({}))).toEqual([]);
+    expect(compare(file({}), undefined)).toMatchObject([{ direction: 'wider' }]);
+    expect(compare(undefined, file({}))).toEqual([]);
   });
 });

@@ -73,7 +73,7 @@ const GATES = {
   diff: ({ manifest, access }) =>
     [
       ...compareManifests(base.manifest, manifest, access),
-      ...compareAccessFiles(locked, updatedAccessFile(locked, base.access, new Map([['prod', access]]))),
+      ...compareAccessFiles(locked, updatedAccessFile(locked, base.access, new Map([['prod', access]])), manifest),
     ].flatMap(({ direction, text }) => (direction === 'wider' ? text : [])),
 };
 

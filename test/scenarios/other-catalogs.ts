@@ -2,7 +2,7 @@ import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { expect, onTestFinished } from 'vitest';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { startGitHub } from '../support/github.ts';
-import { eventually, type World } from './world.ts';
+import { eventually, times, type World } from './world.ts';
 
 const ROUTES = ['style_only', 'security_sensitive', 'dependency_bump', 'docs', 'needs_human'];
 
@@ -27,8 +27,8 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
     const change = async (action, words) => confirm(await ask(textFor(action, words)));
     const address = { address1: '40 Birch Road', city: 'Salem', state: 'OR', zip: '97301' };
 
-    const credit = await ask(textFor('goodwill_credit', { order: 'the keyboard', amount: 5 }));
-    expect(credit.status).toBe('completed');
+    const credits = await times(12, () => ask(textFor('goodwill_credit', { order: 'the keyboard', amount: 5 })));
+    expect(credits.map(({ reason }) => reason).sort()).toEqual([...Array(9).fill('limit_reached'), 'ok', 'ok', 'ok']);
     const question = await ask(textFor('return_items', { items: ['the water bottle'] }));
     expect(question.missing).toEqual(['order']);
     await confirm(await ask('', `/requests/${question.requestId}/input`, { params: { order: '#W1001' } }));
@@ -41,7 +41,7 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
     expect((await ask(textFor('order_status', { order: '1005' }))).message).toBe('Order #W1005: cancelled.');
   },
 
-  async 'code-review'({ model, output, services, routeUrl, bodies }) {
+  async 'code-review'({ model, output, services, routeUrl, bodies, invoke }) {
     const github = await startGitHub();
     onTestFinished(() => {
       model.always = undefined;
@@ -62,5 +62,10 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
       await eventually(async () => expect(await bodies('OutcomesQueue')).toContainEqual(outcome));
       expect(github.labels(index + 1).size).toBe(1);
     }
+
+    const attributes = { ApproximateReceiveCount: '6', SentTimestamp: `${Date.now()}`, MessageGroupId: 'pull' };
+    const tired = { messageId: 'tired', body: '{"tries":5}', attributes, eventSourceARN: 'events.fifo' };
+    await invoke('GitHubReaderFunction', { Records: [tired] });
+    await eventually(async () => expect(await bodies('GitHubDeadLetterQueue')).toEqual([{ tries: 5 }]));
   },
 };

@@ -1,5 +1,6 @@
 import { expect, vi } from 'vitest';
 import { AwsError } from '../../lib/local/gateway.ts';
+import { keyOf } from '../../lib/store/layout.ts';
 import { scheduleVisit } from '../../lib/store/schedule.ts';
 import { taskTokenOf } from '../../lib/store/waiting.ts';
 import { unique } from './world.ts';
@@ -74,6 +75,34 @@ export const rarePaths = {
     delete functions.overrides.RETENTION_SECONDS;
     functions.restart();
     expect((await world.services.ledger.readAll(done)).erasure.record).toEqual({ cause: 'expired' });
+  },
+
+  async 'the sweeper lists a request that an earlier version stored'({ services: { ledger }, ...world }) {
+    const { requestId } = await (await world.person()).ask(world.textFor('escalate'));
+    const key = keyOf('outcome', requestId, 'escalate');
+    await ledger.update(key, { listed: undefined, listedAt: undefined });
+    await ledger.update(keyOf('request', requestId), { due: requestId[0], listed: undefined, listedAt: undefined });
+    await world.invoke('Sweeper', {});
+    expect((await ledger.items([key]))[0].listed.S).toContain('escalate');
+  },
+
+  async 'Record counts a result that was partly lost'(world) {
+    const [customer, agent, { ledger, deployment }] = [
+      await world.person(),
+      await world.person('agent'),
+      world.services,
+    ];
+    const { requestId } = await world.waitingChange(customer);
+    await withoutStepFunctions(world, () => agent.send(`/approvals/${requestId}`, { approve: true }));
+    const ref = { requestId, action: 'change_address' };
+    await ledger.append(ref, 'claim', { record: { release: deployment.release }, content: null });
+    await ledger.append(ref, 'result', {
+      record: { succeeded: true, partlyLost: true },
+      content: { message: 'It ran.' },
+    });
+    await sweep(world, requestId);
+    expect(await customer.outcome(requestId)).toMatchObject({ status: 'completed', message: 'It ran.' });
+    await vi.waitFor(async () => expect(await world.logs()).toContain('"ResultsLost":1'));
   },
 
   async 'Record closes a request that the model fails, or whose bare task token was used'(world) {

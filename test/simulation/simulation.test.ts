@@ -1,10 +1,10 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { refusalBeforeEffect } from '../../lib/core/lifecycle.ts';
 import { Counts } from '../../simulation/counts.ts';
-import { INVARIANTS } from '../../simulation/invariants.ts';
+import { INVARIANTS } from '../../simulation/invariants/guarantees.ts';
 import { MemoryLedger } from '../../simulation/memory/ledger.ts';
 import { playRound } from '../../simulation/round.ts';
-import { simulate } from '../../simulation/simulate.ts';
+import { rounds, simulate } from '../../simulation/simulate.ts';
 
 vi.mock('../../lib/core/lifecycle.ts', async (original) => {
   const real = await original();
@@ -15,13 +15,13 @@ afterEach(() => vi.resetAllMocks().restoreAllMocks());
 const brokenIn = ({ violations }) => [...new Set(violations.map(({ invariant }) => invariant))];
 
 it('meets every status and fault, and breaks no guarantee', async () => {
-  const findings = await simulate(2000, 1);
+  const findings = await simulate(2000, rounds(1));
   expect(brokenIn(findings)).toEqual([]);
   expect(findings.counts.neverOccurred()).toEqual([]);
 });
 
 it('plays the same round from the same seed', async () => {
-  const play = async () => [...(await playRound(7, new Counts()))].map(([id, history]) => [id, history.lines()]);
+  const play = async () => (await playRound(7, new Counts())).map((history) => [history.requestId, history.lines()]);
   expect(await play()).toEqual(await play());
 });
 
@@ -51,8 +51,7 @@ const SAFEGUARDS = [
 
 it.each(SAFEGUARDS)('catches the loss of $safeguard within 10,000 requests', async ({ remove, broken }) => {
   remove();
-  const findings = await simulate(10_000, 1, { [broken]: INVARIANTS[broken] });
+  const findings = await simulate(10_000, rounds(1, { checked: { [broken]: INVARIANTS[broken] } }));
   expect(brokenIn(findings)).toEqual([broken]);
   expect(findings.requests).toBeLessThanOrEqual(10_000);
-  console.log('CAUGHT', broken, findings.requests);
 });

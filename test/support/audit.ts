@@ -1,5 +1,7 @@
 import { canonicalJson, sha256 } from '../../lib/core/digest.ts';
 import { SHARDS } from '../../lib/store/layout.ts';
+import { checkRuns, noteRun } from '../../lib/verifier/checks/limits.ts';
+import { tally } from '../../lib/verifier/report.ts';
 import { RowChecks } from '../../lib/verifier/row-checks.ts';
 import { byRequest, readRows } from '../../lib/verifier/rows.ts';
 
@@ -7,10 +9,12 @@ import { byRequest, readRows } from '../../lib/verifier/rows.ts';
 export async function auditOf({ selector, ledger }) {
   const checks = new RowChecks({ ledger, releases: selector.services('Verifier').releases, deployment: {} });
   const keys = [...ledger.stored].flatMap(([key, { shard }]) => (SHARDS.includes(shard?.S) ? key : []));
-  const results = {};
+  const [results, open] = [{}, {}];
   for await (const row of readRows(ledger, byRequest(keys))) {
     await checks.check(row, { status: selector.executions.statuses.get(row.requestId) }, results);
+    noteRun(open, row);
   }
+  tally(results, 'effects', checkRuns(open, -Infinity));
   return results;
 }
 

@@ -3,8 +3,10 @@ import { approvalDigest } from '../../lib/core/approvals.ts';
 import { withdraw } from '../../lib/intake/http/approvals.ts';
 import { keyOf } from '../../lib/store/layout.ts';
 import { eraseSubject } from '../../lib/store/personal.ts';
+import { compare, differs } from '../../lib/verifier/what-if.ts';
 import { auditOf, problemsIn, rewritten } from '../support/audit.ts';
-import { ANA } from '../support/memory.ts';
+import { manifestOf } from '../support/manifests.ts';
+import { ANA, person } from '../support/memory.ts';
 import { BO, CREDIT, CY, EXCHANGE, openShop } from './shop.ts';
 
 const reasonsOf = (shop, ids) => Promise.all(ids.map(async (id) => (await shop.outcome(id)).reason));
@@ -191,4 +193,69 @@ it('catches an entry in a slot that nothing called for', async () => {
   const requestId = await shop.credit(10);
   await shop.ledger.append({ requestId }, 'check', (await shop.entries(requestId)).decision);
   expect(await problemsIn(shop)).toEqual([expect.stringMatching(/effects fail.*check#\w+ has no decision behind it/)]);
+});
+
+describe('limits', () => {
+  const DAY_MS = 86_400_000;
+  const countersOf = ({ ledger }) => [...ledger.stored].filter(([key]) => key.startsWith('count#'));
+  const resetCounts = (shop) => countersOf(shop).map(([key]) => shop.ledger.stored.delete(key));
+
+  it('pass when runs fill one window after another, and some give their share back', async () => {
+    const shop = await openShop({ retentionSeconds: 366 * 86_400 });
+    for (let month = 0; month < 3; month++) {
+      const ids = [];
+      for (const amount of [13, 10, 14, 10, 10]) ids.push(await shop.credit(amount));
+      expect(await reasonsOf(shop, ids)).toEqual(['action_error', 'ok', 'interrupted', 'ok', 'limit_reached']);
+      await shop.sweep(DAY_MS / 12);
+      expect(await problemsIn(shop)).toEqual([]);
+      await shop.clock.advance(30 * DAY_MS - DAY_MS / 12);
+    }
+    expect((await auditOf(shop)).effects.passed['shares of limits added up']).toBe(18);
+  });
+
+  it("catch a caller's fourth run, after their count was reset", async () => {
+    const shop = await openShop();
+    for (const amount of [10, 14, 10]) await shop.credit(amount);
+    await shop.clock.advance(29 * DAY_MS);
+    resetCounts(shop);
+    const fourth = await shop.credit(10);
+    expect(await problemsIn(shop)).toEqual([`effects fail: ${fourth}: it ran past a limit of 3`]);
+  });
+
+  it("catch a sum over everyone's limit", async () => {
+    const shop = await openShop();
+    for (let serial = 0; serial < 7; serial++) {
+      await shop.credit(50, person(`caller-${serial}`, 'user'));
+      resetCounts(shop);
+    }
+    expect(await problemsIn(shop)).toEqual([expect.stringContaining('past a limit of 30000')]);
+  });
+
+  it('catch a share that was never given back', async () => {
+    const shop = await openShop();
+    const [ran, failed] = [await shop.credit(10), await shop.credit(13)];
+    await shop.sweep(DAY_MS / 12);
+    for (const [, { taken }] of countersOf(shop)) taken.S = taken.S.replace(ran.slice(0, 16), failed.slice(0, 16));
+    expect(await problemsIn(shop)).toEqual([
+      `effects fail: ${failed}: it had no effect, and still counts against a limit`,
+    ]);
+  });
+});
+
+it('shows which past requests another catalog would have sent to other approvers', async () => {
+  const shop = await openShop();
+  const stricter = manifestOf([
+    { ...EXCHANGE, approval: [{ by: 'requester' }, { by: 'boss', when: 'context.found.total > 1000' }] },
+    { ...CREDIT, approval: { by: 'boss', count: 2, when: 'context.params.amount > 1000' } },
+  ]);
+  const change = async (requestId) => {
+    const it = compare({ requestId, entries: await shop.entries(requestId) }, manifestOf([EXCHANGE, CREDIT]), stricter);
+    return differs(it) && [it.was.approval, it.would.approval];
+  };
+  expect(await change(await shop.exchange('lamp', 'red', ANA))).toEqual(['requester', 'requester, then boss']);
+  expect(await change(await shop.credit(20))).toEqual([undefined, 'boss, then boss']);
+  expect([await change(await shop.exchange('vase', 'red')), await change(await shop.credit(5))]).toEqual([
+    false,
+    false,
+  ]);
 });

@@ -95,7 +95,7 @@ const isRoutedTo = (id: string): object[] =>
 
 /** The rule with which a branch's own Choice skips a wait: the decision allowed the action, and asked for none. */
 const skipsWait = (id: string, Next: unknown): object => ({
-  And: [...isRoutedTo(id), { Variable: '$.waits', IsPresent: false }],
+  And: [...isRoutedTo(id), { Not: { Variable: '$.waits', IsPresent: true } }],
   Next,
 });
 
