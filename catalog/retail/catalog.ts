@@ -20,6 +20,7 @@ export default defineCatalog({
     manager: [],
     agent: [],
   },
+  desk: ['agent'],
   outOfScope: [
     'I want to place a new order',
     'Reset my password',

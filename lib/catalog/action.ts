@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Reader } from '../core/locales.ts';
 import type { Effect, Translated } from '../core/manifest.ts';
+import type { Reason } from '../core/outcome.ts';
 import type { Picker } from '../core/picks.ts';
 import type { Values } from '../core/request.ts';
 import type { Param, Picked } from './params.ts';
@@ -43,6 +44,8 @@ export interface HandlerContext<Found = Values, Code extends string = string> ex
   readonly found: Found;
   /** The subjects of those who said yes, in order. A requester who confirmed is the first. */
   readonly approvedBy: readonly string[];
+  /** Why the fallback was reached, and the action that the model chose, if it chose one. */
+  readonly insteadOf?: { readonly reason: Reason; readonly action?: string };
 }
 
 export interface LookupContext<Picks = Record<string, string | string[]>, Code extends string = string>

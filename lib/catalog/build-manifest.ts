@@ -15,7 +15,16 @@ import { buildDeclines, buildLookup } from './build-lookup.ts';
 import { buildParam } from './build-param.ts';
 import { buildApproval, buildLimits } from './build-rules.ts';
 import type { Catalog } from './catalog.ts';
-import { type Expect, expectKnownFields, isIntegerBetween, isText, isTextList, Mistakes, matches } from './mistakes.ts';
+import {
+  type Expect,
+  expectKnownFields,
+  expectKnownRole,
+  isIntegerBetween,
+  isText,
+  isTextList,
+  Mistakes,
+  matches,
+} from './mistakes.ts';
 import { convertSchema, whyNotPortable } from './zod-schema.ts';
 
 const ACTION_FIELDS = [
@@ -34,7 +43,7 @@ const ACTION_FIELDS = [
   'reply',
 ];
 const CATALOG_FIELDS = [
-  ...['name', 'version', 'description', 'roles', 'outOfScope', 'claims', 'facts', 'fallback'],
+  ...['name', 'version', 'description', 'roles', 'desk', 'outOfScope', 'claims', 'facts', 'fallback'],
   ...['freshnessSeconds', 'locales', 'timeZone', 'messages', 'sampleCaller'],
 ];
 
@@ -65,6 +74,7 @@ export function buildManifest(catalog: Catalog, actions: readonly Action[], poli
     description: oneLine(catalog.description),
     actions: built,
     roles: Object.keys(catalog.roles).sort(),
+    desk: catalog.desk?.length ? [...new Set(catalog.desk)].sort() : undefined,
     outOfScope: (catalog.outOfScope ?? []).map(oneLine),
     claims: (catalog.claims ?? []).toSorted(),
     facts: Object.fromEntries(Object.entries(catalog.facts ?? {}).map(([k, zod]) => [k, convertSchema(zod).schema])),
@@ -95,6 +105,9 @@ function checkCatalog(catalog: Catalog, expect: Expect): void {
     expect(usable, `roles.${role}`, `use letters, digits and _ . : -, and not the name "${REQUESTER}".`);
     expect(isTextList(ids), `roles.${role}`, "list the ids of the role's actions, such as ['lookup_order'].");
   }
+  const { desk = [] } = catalog;
+  if (expect(isTextList(desk), 'desk', "list roles by name, such as ['agent']."))
+    for (const role of desk) expectKnownRole(role, Object.keys(roles), 'desk', expect);
   for (const [fact, zod] of Object.entries(facts)) {
     const problem = whyNotPortable(zod);
     expect(!problem, `facts.${fact}`, problem ?? '');

@@ -1,4 +1,4 @@
-import { approvalNeeded, MAX_APPROVERS } from '../core/approvals.ts';
+import { approvalNeeded, DEFAULT_WAIT_SECONDS, MAX_APPROVERS } from '../core/approvals.ts';
 import {
   type ActionManifest,
   type ApprovalNeed,
@@ -31,7 +31,8 @@ export function buildApproval(
     return undefined;
 
   const needs = declared.map((one, index) => buildNeed(one, index, roles, expect));
-  const expiresInSeconds = Math.max(0, ...declared.flatMap((one) => one.expiresInSeconds ?? [])) || DAY_SECONDS;
+  const expiresInSeconds =
+    Math.max(0, ...declared.flatMap((one) => one.expiresInSeconds ?? [])) || DEFAULT_WAIT_SECONDS;
   const rule = { needs, expiresInSeconds };
   const people = needsOf(approvalNeeded(rule, () => true) ?? rule).reduce((sum, { count }) => sum + count, 0);
   expect(

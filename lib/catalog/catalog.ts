@@ -11,6 +11,8 @@ export interface Catalog {
   readonly description: string;
   /** The ids of the actions that each role may ask for. */
   readonly roles: Readonly<Record<string, readonly string[]>>;
+  /** The roles that see everyone's requests, and may give one that was missed its action and values. */
+  readonly desk?: readonly string[];
   /** Requests that look close to an action and must not get one. */
   readonly outOfScope?: readonly string[];
   /** The caller's claims that parameters and the policy may use. No other claim is stored. */

@@ -53,7 +53,7 @@ const MANIFEST = object(
     facts: recordOf(valueSchema),
     freshnessSeconds: number,
   },
-  { fallback: text, policy: text },
+  { desk: listOf(text), fallback: text, policy: text },
 );
 
 /** Says where and how JSON from a file fails to be a manifest. */

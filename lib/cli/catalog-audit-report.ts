@@ -94,6 +94,21 @@ function localeLines({ locales, timeZone }: Audit): string[] {
   return [`Bounds count in ${code(timeZone ?? 'UTC')}, and approvers read ${code(first)}.${choice}`];
 }
 
+function deskLines({ desk, actions }: Audit): string[] {
+  if (!desk) return [];
+  const [reads, writes] = [true, false].map((isRead) =>
+    codes(actions.filter(({ effect }) => (effect === 'read') === isRead).map(({ id }) => id)),
+  );
+  return [
+    `${codes(desk)} may read everyone's requests, with what lookups found and actions returned.`,
+    "They may reroute a missed request to any action of its requester's roles, with values that are not in its text.",
+    ...(reads ? [`So they can run ${reads} as that requester, and read the result.`] : []),
+    ...(writes
+      ? [`Once rerouted, ${writes} wait for the requester's confirmation, and for other approvers than them.`]
+      : []),
+  ];
+}
+
 function wayInLine(wayIn: WayIn): string {
   const settings = Object.entries(wayIn.settings).map(([name, value]) => `${name} ${code(value)}`);
   return `${wayInInWords(wayIn)}${settings.length > 0 ? ` It has ${settings.join(', ')}.` : ''}`;
@@ -118,6 +133,7 @@ export function auditReport(audit: Audit & { readonly accepted: readonly Warning
     '',
     'Every action and lookup can also load the release, use its own part of the ledger, and write logs and traces.',
     ...localeLines(audit),
+    ...(audit.desk ? layout.section('The desk', deskLines(audit)) : []),
     ...counted('Ways in', access.waysIn.map(wayInLine)),
     ...counted('Other grants', otherGrants(audit)),
     ...counted('Exceptions to prove', access.exceptions.map(exceptionInWords)),

@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   eval: () => import('./eval.ts'),
   prove: () => import('./prove.ts'),
   verify: () => import('./verify.ts'),
+  list: () => import('./list.ts'),
   show: () => import('./show.ts'),
   erase: () => import('./erase.ts'),
   resolve: () => import('./resolve.ts'),

@@ -61,3 +61,17 @@ export function parseDate(text: string): string {
   if (new Date(text).toJSON() === `${text}T00:00:00.000Z`) return text;
   throw new InvalidArgumentError('Use a date as YYYY-MM-DD');
 }
+
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** A time with no zone is UTC, as all of the ledger's are. */
+export function readTime(text: string): string {
+  const [, count, unit = ''] = /^(\d{1,4})([mhd])$/.exec(text) ?? [];
+  if (count) return new Date(Date.now() - Number(count) * (UNIT_MS[unit] ?? 0)).toISOString();
+  const [, day = '', time = '00:00', zone = 'Z'] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
+  const ms = Date.parse(`${day}T${time}${zone}`);
+  // JavaScript would read 30 February as 2 March.
+  if (!Number.isNaN(ms) && new Date(day).toJSON()?.startsWith(day)) return new Date(ms).toISOString();
+  throw new InvalidArgumentError('Use an age such as 30m, 24h or 7d, a date such as 2026-01-31, or an ISO 8601 time');
+}

@@ -63,7 +63,7 @@ const LOOKUP_ENDINGS: Record<Looked['ended'], string> = {
 
 /** What each entry says: a line, and any details under it. */
 const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
-  request({ record: { channel, source = channel, roles, shadow, followsUp }, content }) {
+  request({ record: { channel, source = channel, roles, shadow, followsUp, reroutedBy }, content }) {
     const { subject = 'someone', issuer, verified } = content?.caller ?? {};
     return [
       `${subject}${verified === false ? ' (unverified)' : ''}, as ${roles.join(' and ') || 'no role'}, by ${source}`,
@@ -74,6 +74,7 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
       content?.ticketId && `ticket ${content.ticketId}`,
       content && Object.keys(content.facts).length > 0 && `facts ${json(content.facts)}`,
       followsUp && `follows up ${followsUp}${content ? `, with ${json(content.followUp?.supplied)}` : ''}`,
+      reroutedBy && `rerouted by ${reroutedBy.map((agent) => agent.subject).join(', then by ')}`,
       shadow && 'in shadow mode',
     ];
   },

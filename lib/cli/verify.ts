@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvokeCommand } from '@aws-sdk/client-lambda';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { readLockFile } from '../catalog/lock.ts';
 import { UsageError } from '../usage-error.ts';
 import { describeStack } from '../verifier/live/deployed.ts';
 import { type Sources, sourcesOf } from '../verifier/sources.ts';
-import { ALL_TIME, type Span, timeAt } from '../verifier/timeline.ts';
+import { ALL_TIME, type Span } from '../verifier/timeline.ts';
 import { verify } from '../verifier/verify.ts';
-import { example } from './options.ts';
+import { example, readTime } from './options.ts';
 import { type Target, type TargetOptions, withTarget, withTargetOptions } from './target.ts';
 import { plain, print, printJson, warn } from './terminal.ts';
 import { verifyAgainst } from './verify-against.ts';
@@ -19,7 +19,6 @@ interface Options extends TargetOptions {
   readonly against?: string;
 }
 
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
 const PROGRESS_EVERY_MS = 10_000;
 
 export function register(program: Command): void {
@@ -42,18 +41,6 @@ export function register(program: Command): void {
           : check(target, { from, to }, options),
       );
     });
-}
-
-/** A time with no zone is UTC, as all of the ledger's are. */
-export function readTime(text: string): string {
-  const [, count, unit = ''] = /^(\d{1,4})([mhd])$/.exec(text) ?? [];
-  if (count) return timeAt(Date.now() - Number(count) * (UNIT_MS[unit] ?? 0));
-  const [, day = '', time = '00:00', zone = 'Z'] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
-  const ms = Date.parse(`${day}T${time}${zone}`);
-  // JavaScript would read 30 February as 2 March.
-  if (!Number.isNaN(ms) && new Date(day).toJSON()?.startsWith(day)) return timeAt(ms);
-  throw new InvalidArgumentError('Use an age such as 30m, 24h or 7d, a date such as 2026-01-31, or an ISO 8601 time');
 }
 
 async function check(target: Target, window: Span, { since, until, json }: Options): Promise<void> {

@@ -10,11 +10,20 @@ import {
   type Signoff,
   type Slots,
 } from './entries.ts';
-import { type ActionManifest, type ApprovalNeed, type ApprovalRule, needsOf, REQUESTER } from './manifest.ts';
+import {
+  type ActionManifest,
+  type ApprovalNeed,
+  type ApprovalRule,
+  type Manifest,
+  needsOf,
+  REQUESTER,
+} from './manifest.ts';
 import type { Request } from './request.ts';
 import { type Caller, isRequester } from './request.ts';
 
 export const MAX_APPROVERS = SIGNOFFS.length + 1;
+
+export const DEFAULT_WAIT_SECONDS = 86_400;
 
 /** The needs whose conditions hold. Those that name the same roles are one, with the highest count. */
 export function approvalNeeded(rule: ApprovalRule, holds: (index: number) => boolean): ApprovalRule | undefined {
@@ -38,6 +47,25 @@ export const isConfirmedFirst = (rule: ApprovalRule): boolean => isConfirmation(
 /** Whether the action waits for someone whatever its values are. */
 export const alwaysWaits = ({ approval }: ActionManifest): boolean =>
   approval !== undefined && needsOf(approval).some(({ when }) => when === undefined);
+
+/** A rerouted write starts with its requester's yes, or the desk alone could act for anyone who once wrote in. */
+export function onceRerouted(action: ActionManifest, rule: ApprovalRule | undefined): ApprovalRule | undefined {
+  if (action.effect === 'read') return rule;
+  const { expiresInSeconds = DEFAULT_WAIT_SECONDS } = action.approval ?? {};
+  const others = rule ? needsOf(rule).filter(({ by }) => !isConfirmation(by)) : [];
+  if (others.length === 0) return { by: REQUESTER, expiresInSeconds };
+  return { needs: [{ by: [REQUESTER], count: 1 }, ...others], expiresInSeconds };
+}
+
+/** The action as this request is held to it. */
+export function heldTo(action: ActionManifest, { request }: RequestEntries<'request'>): ActionManifest {
+  return request?.record.reroutedBy ? { ...action, approval: onceRerouted(action, action.approval) } : action;
+}
+
+/** All that any request for this action can have to wait for. */
+export function widestApproval({ desk }: Manifest, action: ActionManifest): ApprovalRule | undefined {
+  return desk ? onceRerouted(action, action.approval) : action.approval;
+}
 
 type Decided = RequestEntries<'request' | Ruling>;
 type Answered = RequestEntries<'request' | Ruling | Signoff | 'approval'>;
@@ -79,6 +107,7 @@ export type AnswerRefusal =
   | 'not_waiting'
   | 'not_requester'
   | 'own_request'
+  | 'own_reroute'
   | 'lacks_role'
   | 'answered_before'
   | 'expired'
@@ -96,6 +125,7 @@ function whyNotSeated(
   request?: Request,
 ): AnswerRefusal | undefined {
   if (subject === request?.caller.subject) return 'own_request';
+  if (request?.reroutedBy?.some((agent) => agent.subject === subject)) return 'own_reroute';
   if (earlier.some(({ approver }) => approver?.subject === subject)) return 'answered_before';
   return seat.some((role) => roles.includes(role)) ? undefined : 'lacks_role';
 }

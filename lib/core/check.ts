@@ -20,7 +20,9 @@ export type Looked =
 
 /** The requester's words for each pick, and what they have chosen in forms. */
 export function pickInputOf(action: ActionManifest, { words = {} }: Permit, answers?: PickAnswers): PickInput {
-  return withAnswers(pickedParams(action), { words, chosen: answers?.kept ?? {} }, answers?.supplied ?? {});
+  const { kept = {}, supplied = {}, inWords } = answers ?? {};
+  const input = withAnswers(pickedParams(action), { words, chosen: kept }, supplied);
+  return inWords ? { ...input, words: { ...words, ...(supplied as PickInput['words']) }, inWords } : input;
 }
 
 /** Says how what a lookup returned breaks its schemas. */

@@ -17,6 +17,8 @@ export interface PickInput {
   readonly words: Readonly<Record<string, string | readonly string[] | null>>;
   /** Values that were settled before or sent in a follow-up, by field: `order`, `items`, `replacements.0`. */
   readonly chosen: Readonly<Record<string, unknown>>;
+  /** What was chosen is among the words too, which count wherever it is no option's value. */
+  readonly inWords?: true;
 }
 
 /** The options for one field. */
@@ -75,8 +77,9 @@ export function choose(listing: Listing, progress: Progress): Choice {
   const pair = pairOf(field, progress);
 
   const answer = entry(input.chosen, field);
-  if (answer !== undefined) {
-    const answers = [answer].flat();
+  const answers = [answer].flat();
+  const isValue = (each: unknown): boolean => options.some(({ value }) => value === each);
+  if (answer !== undefined && (!input.inWords || answers.every(isValue))) {
     if (Array.isArray(answer) !== isList || answers.length === 0 || answers.length > MAX_PICKED) return open;
     const matches = answers.map((each) => ({ fits: answered(each, listing, { given, pair }) }));
     return takeEach(listing, matches);

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   type ActionManifest,
   EFFECTS,
+  isAtDesk,
   isPermitted,
   type Manifest,
   NO_ACTION,
@@ -31,6 +32,8 @@ export function decide(
   if (!own(CHANNELS, request.channel)) return refuse('request', 'not_permitted', 'its channel is of an unknown kind');
   const withdrawn = whyWithdrawn(circumstances);
   if (withdrawn) return refuse('release', withdrawn);
+  if (request.reroutedBy?.some(({ roles }) => !isAtDesk(manifest, roles)))
+    return refuse('proposal', 'not_permitted', 'whoever rerouted it has no desk role');
 
   const judge = (choice: Choice): Decision => {
     const action = own(manifest.actions, choice.action);

@@ -2,7 +2,7 @@ import type { Looked } from './check.ts';
 import type { LimitReached } from './limits.ts';
 import type { Decision, Outcome, Permit, Reason, Refusal, Status } from './outcome.ts';
 import type { Circumstances } from './release.ts';
-import type { Caller, PickAnswers, Proposal, Reply, Request } from './request.ts';
+import type { PickAnswers, Proposal, Reply, Request, Staff } from './request.ts';
 
 /** The parts of a decision that hold nothing personal. */
 export type Verdict = { readonly insteadOf?: Pick<Refusal, 'reason' | 'action' | 'rules'> } & (
@@ -36,7 +36,7 @@ export interface AnswerRecord {
   readonly approved: boolean;
   readonly digest: string;
   /** Absent when the requester answered. */
-  readonly approver?: Pick<Caller, 'issuer' | 'subject' | 'roles'>;
+  readonly approver?: Staff;
 }
 
 /**
@@ -53,6 +53,9 @@ export interface Slots {
       roles: readonly string[];
       shadow: boolean;
       followsUp?: string;
+      reroutedBy?: Request['reroutedBy'];
+      /** The desk sent it. Without this, a rerouted request is the requester's follow-up to one that the desk sent. */
+      isReroute?: true;
       /** It answers picks, so it has an `input` entry. */
       hasInput?: true;
     };

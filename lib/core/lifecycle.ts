@@ -1,4 +1,4 @@
-import { alwaysWaits, hasExpired, isApproved } from './approvals.ts';
+import { alwaysWaits, hasExpired, heldTo, isApproved, isConfirmedFirst } from './approvals.ts';
 import { contractOf } from './contract.ts';
 import { digest } from './digest.ts';
 import type { RequestEntries, VoidableSlot } from './entries.ts';
@@ -56,15 +56,17 @@ export function refusalBeforeEffect(
 ): Reason | undefined {
   const signed = signedAction(trusted, deployed, 'bindings', now);
   if (typeof signed === 'string') return signed;
-  const { action } = signed;
+  const action = heldTo(signed.action, entries);
   const [{ request, check, approval }, ruling, permit] = [entries, rulingOf(entries), permitContentOf(entries)];
   const isRuled = permit && ruling?.record?.basis.request === request?.digest && (ruling === check) === !!action.lookup;
   if (!isRuled || !request?.content || !isPermitted(action, request.content.caller.roles)) return 'not_permitted';
   if ((permit.shares?.length ?? 0) !== (action.limits?.length ?? 0)) return 'not_permitted';
 
   // Only Validate and Check can judge a condition, but no decision can waive an approval that has none.
-  const rule = action.approval && ('needs' in action.approval ? permit.approval : action.approval);
+  const rule = signed.action.approval && 'needs' in signed.action.approval ? permit.approval : action.approval;
   if (rule ? !isApproved(entries, rule) : alwaysWaits(action)) return 'approval_denied';
+  if (request.record.reroutedBy && action.effect !== 'read' && rule && !isConfirmedFirst(rule))
+    return 'approval_denied';
 
   const since = rule ? approval?.at : ruling?.at;
   if (!(now - Date.parse(since ?? '') <= MAX_DECISION_AGE_MS)) return 'decision_stale';

@@ -148,6 +148,8 @@ export interface Manifest {
   readonly description: string;
   readonly actions: Readonly<Record<string, ActionManifest>>;
   readonly roles: readonly string[];
+  /** The roles that see everyone's requests, and may reroute them. */
+  readonly desk?: readonly string[];
   readonly outOfScope: readonly string[];
   readonly claims: readonly string[];
   readonly facts: Readonly<Record<string, ValueSchema>>;
@@ -181,6 +183,10 @@ export function unknownKind(_value: never): never {
 
 export function isPermitted(action: ActionManifest, roles: readonly string[]): boolean {
   return action.roles.some((role) => roles.includes(role));
+}
+
+export function isAtDesk({ desk = [] }: Pick<Manifest, 'desk'>, roles: readonly string[]): boolean {
+  return desk.some((role) => roles.includes(role));
 }
 
 /** The union of the roles' actions, in order of id. */

@@ -107,6 +107,8 @@ export interface Outcome {
   readonly echo?: Values;
   /** The request that this one is a follow-up to. */
   readonly followsUp?: string;
+  /** Someone at the desk chose its action, and no model did. */
+  readonly rerouted?: true;
   /** What an operator found after `outcome_unknown`. */
   readonly resolution?: 'happened' | 'did_not_happen';
 }

@@ -144,7 +144,7 @@ export function settlePicks(params: readonly Pickable[], input: PickInput, short
   if (empty) return { kind: 'no_options', name: empty.field };
 
   const values: Record<string, string | string[]> = {};
-  const chosen = { ...input.chosen };
+  const chosen = input.inWords ? {} : { ...input.chosen };
   const fields: PickField[] = [];
   for (const param of params) {
     const own = choices.filter(({ listing }) => paramOf(params, listing.field) === param);

@@ -19,6 +19,9 @@ export interface Caller {
   readonly verified: boolean;
 }
 
+/** Someone who acted on another's request. This much of them is kept for good. */
+export type Staff = Pick<Caller, 'issuer' | 'subject' | 'roles'>;
+
 export type Channel = 'api' | 'queue' | 'webhook';
 
 interface ChannelTraits {
@@ -34,9 +37,9 @@ export const CHANNELS: Readonly<Record<Channel, ChannelTraits>> = {
   webhook: { senderRetries: true, identities: 'own' },
 };
 
-/** Values that the requester sent as data, after a `needs_input` outcome. */
+/** Values that were sent as data: by the requester after a `needs_input` outcome, or by the desk with their action. */
 export interface FollowUp {
-  /** The id of the request that needed input. */
+  /** The id of the request that needed input, or was missed. */
   readonly of: string;
   readonly action: string;
   /** What that request had already validated. */
@@ -50,6 +53,8 @@ export interface FollowUp {
 export interface PickAnswers {
   readonly kept: PickInput['chosen'];
   readonly supplied: Values;
+  /** The desk is shown no options, so it may name one in words. */
+  readonly inWords?: true;
   readonly reply?: Reply;
 }
 
@@ -98,6 +103,8 @@ export interface Request {
   /** Why intake refused it. Such a request is recorded, and never reaches a model. */
   readonly refusal?: Reason;
   readonly followUp?: FollowUp;
+  /** Those at the desk who chose its action or any of its values, the latest last. Its follow-ups keep them. */
+  readonly reroutedBy?: readonly Staff[];
 }
 
 /** Whether this caller is the verified person who made the request. */

@@ -1,10 +1,11 @@
-import { approvalNeeded, isConfirmation, isConfirmedFirst } from './approvals.ts';
+import { approvalNeeded, isConfirmation, isConfirmedFirst, MAX_APPROVERS, onceRerouted, seatsOf } from './approvals.ts';
 import { sharesOf } from './limits.ts';
-import { type ActionManifest, type Manifest, needsOf, own } from './manifest.ts';
+import { type ActionManifest, type Manifest, needsOf, own, proposedParams } from './manifest.ts';
 import { type Decision, type Permit, refuse } from './outcome.ts';
 import { conditionsThatHold, refusalByPolicy } from './policy.ts';
 import { type Circumstances, isShadowed } from './release.ts';
 import type { Request } from './request.ts';
+import { unresolved } from './values/kinds.ts';
 
 /**
  * Holds a permit to the catalog's policy, and works out the approvals and the shares of limits that it needs. Until a
@@ -17,13 +18,35 @@ export function applyRules(manifest: Manifest, request: Request, permit: Permit,
 
   const holds = conditionsThatHold(manifest, request, permit);
   if (!holds) return refuse('policy', 'policy_denied', "an approval's condition could not be evaluated");
-  const approval = action.approval && approvalNeeded(action.approval, holds);
+  const needed = action.approval && approvalNeeded(action.approval, holds);
+  const approval = request.reroutedBy ? onceRerouted(action, needed) : needed;
+  if (seatsOf(approval).length > MAX_APPROVERS)
+    return refuse('role', 'not_permitted', `with its confirmation it needs over ${MAX_APPROVERS} answers`);
   if (approval && isConfirmedFirst(approval) && !request.caller.verified) {
     return refuse('role', 'not_permitted', 'it needs a verified requester to confirm it');
   }
   const shares = sharesOf(permit.action, action.limits ?? [], request, permit);
   if (!shares) return refuse('limits', 'invalid_params', 'a limit could not be worked out');
-  return { ...permit, ...(approval && { approval }), ...(shares.length > 0 && { shares }) };
+  const isUnseen = request.reroutedBy && approval && permit.preview === undefined;
+  return {
+    ...permit,
+    ...(isUnseen && { preview: plainPreview(action, permit) }),
+    ...(approval && { approval }),
+    ...(shares.length > 0 && { shares }),
+  };
+}
+
+const MAX_PREVIEWED_LENGTH = 1000;
+
+/** The requester never wrote the desk's values, so they must see them. It uses no `Intl`, so that a replay agrees. */
+function plainPreview(action: ActionManifest, { params }: Permit): string {
+  const lines = proposedParams(action).flatMap(({ name, kind }) => {
+    if (params[name] === undefined) return [];
+    const json = JSON.stringify(unresolved(params[name], kind));
+    const shown = json.length > MAX_PREVIEWED_LENGTH ? `${[...json].slice(0, MAX_PREVIEWED_LENGTH).join('')}…` : json;
+    return `${name}: ${shown}${kind?.is === 'money' ? ` ${kind.currency}` : ''}`;
+  });
+  return [action.description, ...lines].join('\n');
 }
 
 /** Refuses a permit whose limit has no room, or that may only be recorded. One that awaits its lookup goes on. */

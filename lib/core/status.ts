@@ -3,7 +3,7 @@ import { type Filled, permitContentOf, type RequestEntries, type Ruling, rulingO
 import type { LimitReached } from './limits.ts';
 import { readerOfRequest } from './locales.ts';
 import { messageFor, say } from './messages.ts';
-import { type Outcome, type Reason, statusOf } from './outcome.ts';
+import { isFinal, type Outcome, type Reason, statusOf } from './outcome.ts';
 import { questionFor } from './questions.ts';
 
 /** The slots that `currentOutcome` needs. */
@@ -16,7 +16,7 @@ type Known = RequestEntries<Ruling | Signoff | 'approval' | 'claim' | 'result'> 
 /** The outcome of a request that ended, or stands, for this reason. */
 export function buildOutcome(requestId: string, reason: Reason, entries: Known): Outcome {
   const { request, decision, result } = entries;
-  const { catalog, source, followsUp } = request.record;
+  const { catalog, source, followsUp, reroutedBy } = request.record;
   const ruled = rulingOf(entries)?.content;
   const refusal = ruled?.allowed ? undefined : ruled;
   const preview = reason === 'approval_required' ? permitContentOf(entries)?.preview : undefined;
@@ -42,6 +42,7 @@ export function buildOutcome(requestId: string, reason: Reason, entries: Known):
     ticketId: request.content?.ticketId,
     echo: request.content?.echo,
     followsUp,
+    rerouted: reroutedBy && true,
   };
 }
 
@@ -93,4 +94,9 @@ export function currentOutcome(
   if (!outcome) return buildOutcome(requestId, hold && !approval ? 'approval_required' : 'in_progress', known);
   const final = outcome.content ?? buildOutcome(requestId, outcome.record.reason, known);
   return resolution ? { ...final, resolution: resolution.record.happened ? 'happened' : 'did_not_happen' } : final;
+}
+
+/** Whether a request ended with no action, with a question or in the fallback, so that the desk may reroute it. */
+export function isMissed({ status }: Outcome, { decision }: RequestEntries<'decision'>): boolean {
+  return status === 'no_action' || status === 'needs_input' || (isFinal(status) && !!decision?.record?.insteadOf);
 }

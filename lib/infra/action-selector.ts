@@ -185,7 +185,7 @@ export class ActionSelector extends Construct {
     return this.outcomesQueue.grantConsumeMessages(grantee);
   }
 
-  /** Lets an operator run `show`, `resolve`, `erase`, `catalog revoke` and `catalog renew`. */
+  /** Lets an operator run `list`, `show`, `resolve`, `erase`, `catalog revoke` and `catalog renew`. */
   grantOperate(grantee: IGrantable): Grant {
     return grantOperate(this.#core, grantee);
   }

@@ -7,7 +7,7 @@ import type { IUserPool, IUserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import { Grant } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { expectKnownRole, isIntegerBetween, Mistakes } from '../catalog/mistakes.ts';
-import { SIGNOFFS } from '../core/entries.ts';
+import { SIGNOFFS, SLOTS } from '../core/entries.ts';
 import { STATUS_SLOTS } from '../core/status.ts';
 import type { ApiSource } from '../intake/http/callers.ts';
 import { ROUTE_KEYS } from '../intake/http/route.ts';
@@ -38,7 +38,12 @@ export class Api extends Construct {
     });
     machine.grantIntake(fn, API_SOURCE);
     core.grantResume(fn);
-    core.ledger.grant(fn, { read: STATUS_SLOTS, put: [...SIGNOFFS, 'approval'], query: ['due'] });
+    core.ledger.grant(fn, {
+      // Only the desk reads a request's whole story, and everyone's list.
+      read: [...(core.manifest.desk ? SLOTS : STATUS_SLOTS), 'followed'],
+      put: [...SIGNOFFS, 'approval'],
+      query: core.manifest.desk ? ['due', 'bySubject', 'listing'] : ['due', 'bySubject'],
+    });
     core.grantLoadRelease(fn);
     fn.set('release', machine.releaseId);
     fn.set('maxWaitingCalls', maxWaitingCalls);

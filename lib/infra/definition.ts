@@ -2,7 +2,7 @@ import { Duration } from 'aws-cdk-lib';
 import * as sfn from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke, type LambdaInvokeProps } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import { Construct } from 'constructs';
-import { alwaysWaits, seatsOf } from '../core/approvals.ts';
+import { alwaysWaits, seatsOf, widestApproval } from '../core/approvals.ts';
 import { SIGNOFFS } from '../core/entries.ts';
 import type { Effect, Manifest } from '../core/manifest.ts';
 import type { StepErrorName } from '../steps/step.ts';
@@ -89,7 +89,7 @@ export function buildDefinition(
   const nothing = new sfn.Pass(scope, 'No action runs').next(record);
   const route = new sfn.Choice(scope, 'Route').otherwise(nothing);
   for (const [id, action] of Object.entries(manifest.actions)) {
-    const { effect, approval } = action;
+    const [{ effect }, approval] = [action, widestApproval(manifest, action)];
     const run = task(id, actions.get(id) as SelectorFunction, retriesFor(effect), {
       ...payload(),
       resultPath: '$.run',

@@ -2,6 +2,7 @@ import { ArnFormat, type CustomResource, Duration, Stack } from 'aws-cdk-lib';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import { widestApproval } from '../core/approvals.ts';
 import { SLOTS } from '../core/entries.ts';
 import { needsOf } from '../core/manifest.ts';
 import { LISTING_ATTRIBUTES, PERSONAL_ATTRIBUTES, TTL_ATTRIBUTE } from '../store/layout.ts';
@@ -26,9 +27,9 @@ export class Machine {
     props: Omit<DefinitionProps, 'manifest'>,
   ) {
     const { scope, manifest, options } = core;
-    const waits = Object.values(manifest.actions).map(({ approval }) =>
-      approval ? approval.expiresInSeconds * needsOf(approval).length : 0,
-    );
+    const waits = Object.values(manifest.actions)
+      .map((action) => widestApproval(manifest, action))
+      .map((approval) => (approval ? approval.expiresInSeconds * needsOf(approval).length : 0));
     const logs = createVendedLogs(scope, 'StateMachineLogs', 'states', options);
     this.releaseId = props.releaseId;
     this.stateMachine = new StateMachine(scope, 'StateMachine', {

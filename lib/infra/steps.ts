@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Duration, Stack, Tokenization } from 'aws-cdk-lib';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
-import { type Manifest, proposedParams } from '../core/manifest.ts';
+import { widestApproval } from '../core/approvals.ts';
+import { type ApprovalRule, type Manifest, proposedParams } from '../core/manifest.ts';
 import { usesCedar } from '../core/policy.ts';
 import { MODEL_DEADLINE_SECONDS } from '../model/families.ts';
 import { LOCALES_FILE } from '../settings.ts';
@@ -85,15 +86,16 @@ export function createSteps(core: Core, approvalsTopic: ITopic): Steps {
   const record = core.createFunction(scope, 'Record', 'record', { description: 'Records and delivers the outcome' });
   core.grantRecord(record);
 
-  const hold = actions.some(({ approval }) => approval) ? createHold(core, approvalsTopic) : undefined;
+  const approvals = actions.flatMap((action) => widestApproval(manifest, action) ?? []);
+  const hold = approvals.length > 0 ? createHold(core, approvals, approvalsTopic) : undefined;
   return { decode, validate, check, record, hold };
 }
 
-function createHold(core: Core, approvalsTopic: ITopic): SelectorFunction {
+function createHold(core: Core, approvals: readonly ApprovalRule[], approvalsTopic: ITopic): SelectorFunction {
   const hold = core.createFunction(core.scope, 'Hold', 'hold', { description: 'Asks for an approval' });
   core.ledger.grant(hold, { read: ['request', 'decision', 'delivered'], put: ['hold', 'waiting'] });
   // Where people answer in turn, an answer can come before Hold has stored the next token, and it then wakes the run.
-  if (Object.values(core.catalog.manifest.actions).some(({ approval }) => approval && 'needs' in approval)) {
+  if (approvals.some((approval) => 'needs' in approval)) {
     core.ledger.grant(hold, { read: ['approval'] });
     core.grantResume(hold);
   }

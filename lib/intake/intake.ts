@@ -2,7 +2,7 @@ import { digest } from '../core/digest.ts';
 import { START_WITHIN_MS } from '../core/lifecycle.ts';
 import { type CatalogLocales, type Localized, localize, type Preference } from '../core/locales.ts';
 import type { Outcome } from '../core/outcome.ts';
-import { CHANNELS, type PickAnswers, type Request, refusalOfText } from '../core/request.ts';
+import { type Caller, CHANNELS, type PickAnswers, type Request, refusalOfText } from '../core/request.ts';
 import { currentOutcome } from '../core/status.ts';
 import type { Executions } from '../store/executions.ts';
 import { mayCopyFrom, personalKeys } from '../store/personal.ts';
@@ -38,6 +38,8 @@ export type Submission = Omit<Request, 'receivedAt' | 'refusal' | keyof Localize
   /** When it was queued, in milliseconds. It counts against that minute, so a backlog is no burst. */
   readonly sentAt?: number;
   readonly answers?: PickAnswers;
+  /** Who at the desk sends it for the caller. It counts against their minute. */
+  readonly agent?: Caller;
   /** Where its outcome belongs, if not where it came in. */
   readonly source?: string;
   /** Tells a repeat from another request under the same key. By default, its text and values do. */
@@ -63,17 +65,23 @@ export interface IntakeServices extends Basics {
 /** The one way in: store the request, then start the execution named after it. Repeating it is always safe. */
 export async function accept(
   { ledger, executions, intake }: IntakeServices,
-  { key, preferences, sentAt, answers, source: origin, ...submission }: Submission,
+  { key, preferences, sentAt, answers, agent, source: origin, ...submission }: Submission,
 ): Promise<Receipt> {
   const { catalog, source, shadow, requestsPerMinute } = intake;
   const { text, caller, channel, facts, followUp, thread } = submission;
-  const who = whoIs(source, caller);
+  // A reroute takes the id that the requester's own follow-up would have had at this API, so only one of them runs.
+  const who = whoIs(
+    source,
+    agent && CHANNELS[channel].identities === 'api' ? { ...caller, issuer: agent.issuer } : caller,
+  );
   const parent = followUp?.of ?? submission.continues;
   // A conversation's question can be answered on its channel or through the API, and only one answer may run.
   const identity = thread && parent ? { thread, parent } : { ...who, key, followsUp: followUp?.of };
   const requestId = digest({ catalog: catalog.name, ...identity }).slice(0, 32);
 
-  const minute = requestsPerMinute ? new Minute(ledger, who, requestsPerMinute, sentAt) : undefined;
+  const minute = requestsPerMinute
+    ? new Minute(ledger, whoIs(source, agent ?? caller), requestsPerMinute, sentAt)
+    : undefined;
   const overLimit = minute && !(await minute.admit(requestId));
   // A follow-up keeps its request's channel, whichever way it came. Where nobody would try again, the refusal is
   // recorded and delivered.
@@ -100,6 +108,8 @@ export async function accept(
     roles: caller.roles,
     shadow,
     followsUp: followUp?.of,
+    reroutedBy: submission.reroutedBy,
+    isReroute: agent && (true as const),
     hasInput: answers && (true as const),
   };
   const indexed = { ...firstVisit(requestId, ledger.now()), ...personalKeys(request) };

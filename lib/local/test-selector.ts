@@ -1,7 +1,9 @@
 import { contentOf } from '../core/entries.ts';
 import type { Outcome } from '../core/outcome.ts';
+import type { Caller } from '../core/request.ts';
 import { secondsOf } from '../core/values/times.ts';
 import { answerApproval } from '../intake/http/approvals.ts';
+import { postReroute } from '../intake/http/desk.ts';
 import { postInput, postWithdrawal } from '../intake/http/requests.ts';
 import type { Route } from '../intake/http/route.ts';
 import { LOCAL_ISSUER } from './issuer.ts';
@@ -23,6 +25,16 @@ export interface TestSelector {
   answer(requestId: string, answer: { subject: string; roles?: readonly string[]; approve: boolean }): Promise<Outcome>;
   /** Gives a request that needs input its values, as its requester, and follows that follow-up. It throws if one doesn't fit. */
   followUp(requestId: string, params: Readonly<Record<string, unknown>>): Promise<Outcome>;
+  /** Gives a missed request its action and values as this person at the desk, and follows that. It throws if they may not. */
+  reroute(
+    requestId: string,
+    correction: {
+      subject: string;
+      roles: readonly string[];
+      action: string;
+      params?: Readonly<Record<string, unknown>>;
+    },
+  ): Promise<Outcome>;
   /** Withdraws a waiting request, as its requester. */
   withdraw(requestId: string): Promise<Outcome>;
   /** How a request stands now. */
@@ -55,15 +67,16 @@ export async function startSelector({ catalog }: { catalog: string }): Promise<T
   const apiSource = { auth: 'iam' as const, principals: [] };
   const api = { ...stack.intake, ...services, release: services.deployment.release, apiSource };
   const outcome = async (requestId: string): Promise<Outcome> => (await stack.follow(requestId)).outcome;
-  const asRequester = async <Body>(route: Route<Body>, id: string, body: Body): Promise<Outcome> => {
-    const { caller } = contentOf((await stack.runOf(id)).entries.request);
+  const call = async <Body>(route: Route<Body>, id: string, body: Body, staff?: Caller): Promise<Outcome> => {
+    const caller = staff ?? contentOf((await stack.runOf(id)).entries.request).caller;
     const reply = await route.handle({ id, caller, body, headers: {}, query: {}, services: api });
     return outcome(JSON.parse(reply.body).requestId);
   };
   return {
     outcome,
-    followUp: (requestId, params) => asRequester(postInput, requestId, { params }),
-    withdraw: (requestId) => asRequester(postWithdrawal, requestId, undefined),
+    followUp: (requestId, params) => call(postInput, requestId, { params }),
+    reroute: (requestId, { subject, roles, ...body }) => call(postReroute, requestId, body, person(subject, roles)),
+    withdraw: (requestId) => call(postWithdrawal, requestId, undefined),
     async advanceClock(duration) {
       const seconds = secondsOf(String(duration));
       if (!(seconds > 0))
@@ -72,8 +85,7 @@ export async function startSelector({ catalog }: { catalog: string }): Promise<T
     },
     run: async (text, { model: answer, ...asker }) => (await stack.send(model.on(text, answer), asker)).outcome,
     async answer(requestId, { subject, roles = [], approve }) {
-      const caller = { issuer: LOCAL_ISSUER, subject, roles, claims: {}, verified: true };
-      await answerApproval(services, caller, requestId, { approve });
+      await answerApproval(services, person(subject, roles), requestId, { approve });
       return outcome(requestId);
     },
     clientConfig: services.clientConfig,
@@ -84,6 +96,10 @@ export async function startSelector({ catalog }: { catalog: string }): Promise<T
     },
     close: stack.close,
   };
+}
+
+function person(subject: string, roles: readonly string[]): Caller {
+  return { issuer: LOCAL_ISSUER, subject, roles, claims: {}, verified: true };
 }
 
 /** A handler's error would otherwise show only as a failed outcome. */

@@ -69,13 +69,14 @@ async function claim(services: ActionServices, requestId: string): Promise<Claim
 async function run(
   services: ActionServices,
   requestId: string,
-  { request, permit: { args, found = {} }, approvedBy, isFirst }: Claimed,
+  { request, permit: { args, found = {}, insteadOf }, approvedBy, isFirst }: Claimed,
 ): Promise<Slots['result']> {
   const { action, bindings, log } = services;
   const { text, caller, ticketId } = request;
   const context: HandlerContext = {
     found,
     approvedBy,
+    insteadOf: insteadOf && { reason: insteadOf.reason, action: insteadOf.action },
     decline,
     operationId: requestId,
     requestId,

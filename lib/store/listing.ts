@@ -2,9 +2,10 @@ import { sha256 } from '../core/digest.ts';
 import type { Filled, RequestEntries, Slots } from '../core/entries.ts';
 import { isFinal, type Outcome, REASONS, type Status } from '../core/outcome.ts';
 import { type Caller, isRequester } from '../core/request.ts';
-import { currentOutcome, STATUS_SLOTS } from '../core/status.ts';
+import { currentOutcome, isMissed, STATUS_SLOTS } from '../core/status.ts';
 import { type IndexName, type Item, keyOf, OPEN, requestIdOf } from './layout.ts';
 import type { Ledger } from './ledger.ts';
+import { followUpOf } from './personal.ts';
 
 export const PAGE_SIZE = 20;
 
@@ -50,6 +51,8 @@ export interface ListFilter {
 export interface ListedRequest {
   readonly outcome: Outcome;
   readonly entries: RequestEntries<(typeof STATUS_SLOTS)[number]> & { readonly request: Filled<'request'> };
+  /** The id of the request that answered or rerouted it. */
+  readonly followedBy?: string;
 }
 
 /** A place in the order: a time, then a hash that breaks ties and gives no id away. */
@@ -106,11 +109,40 @@ async function readNewest(ledger: Ledger, [index, key]: Partition, after = '9_')
 
 export async function readListed(ledger: Ledger, requestId: string): Promise<ListedRequest | undefined> {
   const { request, ...rest } = await ledger.read({ requestId }, STATUS_SLOTS);
-  const entries = request && { request, ...rest };
-  return entries && { entries, outcome: currentOutcome(requestId, entries) as Outcome };
+  if (!request) return undefined;
+  const entries = { request, ...rest };
+  const outcome = currentOutcome(requestId, entries) as Outcome;
+  return { entries, outcome, followedBy: isMissed(outcome, entries) ? await followUpOf(ledger, requestId) : undefined };
 }
 
 function matches({ outcome, entries }: ListedRequest, { status, action, requester }: ListFilter): boolean {
   if (requester && !isRequester(requester, entries.request.content)) return false;
   return (!status || outcome.status === status) && (!action || outcome.action === action);
+}
+
+/** Twenty whole texts could overflow a reply. */
+const MAX_LISTED_TEXT = 300;
+
+export interface RequestSummary
+  extends Pick<
+    Outcome,
+    'requestId' | 'status' | 'reason' | 'action' | 'source' | 'ticketId' | 'followsUp' | 'rerouted'
+  > {
+  readonly receivedAt: string;
+  /** These two are absent once the content is gone. */
+  readonly text?: string;
+  readonly requester?: Pick<Caller, 'subject' | 'verified'>;
+  readonly followedBy?: string;
+}
+
+/** A request as one line of a list. */
+export function summaryOf({ outcome, entries: { request }, followedBy }: ListedRequest): RequestSummary {
+  const { requestId, status, reason, action, source, followsUp, rerouted } = outcome;
+  const { text, caller, ticketId } = request.content ?? {};
+  const start = text && [...text.slice(0, 2 * MAX_LISTED_TEXT)].slice(0, MAX_LISTED_TEXT).join('');
+  return {
+    ...{ requestId, receivedAt: request.at, status, reason, action, source, ticketId, followsUp, followedBy, rerouted },
+    text: start === text ? text : `${start}…`,
+    requester: caller && { subject: caller.subject, verified: caller.verified },
+  };
 }

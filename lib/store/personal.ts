@@ -40,7 +40,8 @@ export async function forget(
 
 /** Longer than the function that stores a follow-up may run, and than the indexes take to list it. */
 const STORED_WITHIN_SECONDS = 40;
-const MARK_KEPT_SECONDS = 86_400;
+/** The mark holds only ids, and is how a request links to its follow-up. */
+const MARK_KEPT_SECONDS = 3650 * 86_400;
 const MAX_FOLLOW_UPS = 100;
 
 /**
@@ -51,6 +52,13 @@ export async function mayCopyFrom(ledger: Ledger, requestId: string, followUpId:
   const expiry = Math.ceil(ledger.now() / 1000) + MARK_KEPT_SECONDS;
   const isMarked = await ledger.addToSet(keyOf('followed', requestId), followUpId, MAX_FOLLOW_UPS, expiry);
   return isMarked && !(await ledger.read({ requestId }, ['erasure'])).erasure;
+}
+
+/** The id of a request's one follow-up, if it has had it. Version 0.1 kept no such link. */
+export async function followUpOf(ledger: Ledger, requestId: string): Promise<string | undefined> {
+  const [mark] = await ledger.items([keyOf('followed', requestId)]);
+  const [stored] = mark?.ids?.SS ? await ledger.items(mark.ids.SS.map((id) => keyOf('request', id))) : [];
+  return stored?.pk?.S && requestIdOf(stored.pk.S);
 }
 
 /** The follow-ups that have copied from a request. It waits for any that is being stored right now. */

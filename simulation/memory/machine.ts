@@ -1,6 +1,6 @@
 // The state machine of lib/infra/definition.ts as plain code, around the real steps.
 
-import { alwaysWaits, seatsOf } from '../../lib/core/approvals.ts';
+import { alwaysWaits, seatsOf, widestApproval } from '../../lib/core/approvals.ts';
 import { type ActionManifest, own } from '../../lib/core/manifest.ts';
 import { runAction } from '../../lib/steps/action.ts';
 import { check } from '../../lib/steps/check.ts';
@@ -35,7 +35,7 @@ export async function runMachine(selector: MemorySelector, requestId: string): P
 
   /** The states between Route and Record. It gives the error with which they skipped to Record, if they did. */
   async function branch(id: string, action: ActionManifest, routed: StateData): Promise<StateData['error']> {
-    const { effect, approval, lookup } = action;
+    const [{ effect, lookup }, approval] = [action, widestApproval(manifest, action)];
     let { route, waits } = routed;
     if (lookup) {
       await task(`Look up ${id}`, REPEATABLE, (services) =>

@@ -46,6 +46,7 @@ it.each([
   ['eval [cases]', `${MODEL} html min-accuracy baseline concurrency price today fresh`],
   ['prove [dir]', ''],
   ['verify', `${TARGET} since until against`],
+  ['list', `${TARGET} status action since as-cases`],
   ['show <id>', TARGET],
   ['erase', `${TARGET} subject`],
   ['resolve <id> <finding>', `${TARGET} note`],
@@ -57,8 +58,9 @@ it.each([
 
 it('keeps the routes', () => {
   expect(sorted(ROUTE_KEYS)).toEqual([
-    ...['GET /actions', 'GET /approvals', 'GET /openapi.json', 'GET /requests/{id}'],
-    ...['POST /approvals/{id}', 'POST /requests', 'POST /requests/{id}/input', 'POST /requests/{id}/withdraw'],
+    ...['GET /actions', 'GET /approvals', 'GET /approvals/{id}', 'GET /openapi.json', 'GET /requests'],
+    ...['GET /requests/{id}', 'GET /requests/{id}/story', 'POST /approvals/{id}', 'POST /requests'],
+    ...['POST /requests/{id}/input', 'POST /requests/{id}/reroute', 'POST /requests/{id}/withdraw'],
   ]);
 });
 

@@ -136,6 +136,17 @@ export const api: Scenarios = {
     for (const { body } of accepted) await eager.outcome(body.requestId);
   },
 
+  async "lists a person's own requests, and has no desk unless the catalog names one"({ person, textFor }) {
+    const [mine, other, agent] = [await person(), await person(), await person('agent')];
+    const { requestId } = await mine.ask(textFor('lookup_order', {}));
+    await other.ask(' ');
+    await eventually(async () =>
+      expect((await mine.send('/requests')).body.requests).toMatchObject([{ requestId, status: 'needs_input' }]),
+    );
+    expect((await agent.send('/requests')).body).toEqual({ requests: [] });
+    expect((await agent.send(`/requests/${requestId}/story`)).status).toBe(403);
+  },
+
   async 'describes every route in its OpenAPI document'({ person }) {
     const { paths } = (await (await person()).send('/openapi.json')).body;
     const described = Object.entries(paths).flatMap(([path, methods]) =>

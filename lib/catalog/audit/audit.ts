@@ -28,7 +28,7 @@ export interface AuditedAction extends ActionManifest {
   readonly worstCases: readonly string[];
 }
 
-export interface Audit extends Pick<Manifest, 'name' | 'version' | 'fallback' | 'locales' | 'timeZone'> {
+export interface Audit extends Pick<Manifest, 'name' | 'version' | 'fallback' | 'desk' | 'locales' | 'timeZone'> {
   readonly actions: readonly AuditedAction[];
   readonly access: Access;
   readonly rules: readonly { readonly id: string; readonly text: string }[];
@@ -50,7 +50,7 @@ function iamOf(id: string, access: Access): ActionIam {
 
 /** Who can do what, with which values and which access, and what a reviewer should look at twice. */
 export function auditCatalog(manifest: Manifest, access: Access, partsReached: PartsReached = () => []): Audit {
-  const { name, version, fallback, locales, timeZone } = manifest;
+  const { name, version, fallback, desk, locales, timeZone } = manifest;
   const unverified = access.waysIn.filter(({ trust }) => trust === 'none');
   const actions = Object.entries(manifest.actions).map(([id, action]): AuditedAction => {
     const sources = needsVerifiedCaller(action) ? [] : unverified;
@@ -59,5 +59,5 @@ export function auditCatalog(manifest: Manifest, access: Access, partsReached: P
   });
   const rules = [...rulesOf(manifest.policy)].map(([id, text]) => ({ id, text }));
   const warnings = warningsAbout({ manifest, actions, access, partsReached });
-  return { name, version, fallback, locales, timeZone, actions, access, rules, warnings };
+  return { name, version, fallback, desk, locales, timeZone, actions, access, rules, warnings };
 }

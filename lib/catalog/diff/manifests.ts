@@ -95,6 +95,11 @@ export function compareManifests(before: Manifest, after: Manifest, access?: Acc
         kept: (name, was, is) => within(`The fact ${code(name)}`, compareSchemas(was, is)),
       }),
     roles: (from, to) => compareRoles(from, to, cedar),
+    desk: (from = [], to = []) =>
+      compareLists(from, to, {
+        added: (roles) => wider(`${roles} may now read everyone's requests and results, and reroute what was missed.`),
+        removed: (roles) => narrower(`${roles} may no longer read or reroute other people's requests.`),
+      }),
     locales: (from = ['en'], to = ['en']) => [
       ...(from[0] === to[0]
         ? []

@@ -1,15 +1,17 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as z from 'zod';
-import { own, permittedActions, proposedParams } from '../../core/manifest.ts';
+import { seatsOf } from '../../core/approvals.ts';
+import { isAtDesk, own, permittedActions, proposedParams } from '../../core/manifest.ts';
 import { circumstancesOf, whyWithdrawn } from '../../core/release.ts';
 import { REQUEST_ID } from '../../store/layout.ts';
-import { getApprovals, postApproval } from './approvals.ts';
+import { getApproval, getApprovals, postApproval } from './approvals.ts';
 import { type Authorizer, callerOf } from './callers.ts';
+import { getRequests, getStory, postReroute } from './desk.ts';
 import { openApiDocument } from './openapi.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
 import { getRequest, postInput, postRequest, postWithdrawal } from './requests.ts';
 import type { Route, RouteKey } from './route.ts';
-import { type ApiServices, parseInput } from './route.ts';
+import { type ApiServices, deployedRelease, parseInput } from './route.ts';
 import * as schemas from './schemas.ts';
 
 const getActions: Route = {
@@ -18,24 +20,40 @@ const getActions: Route = {
   reply: schemas.Actions,
   statuses: { 200: 'The actions that your roles permit, less any that are revoked.' },
   async handle({ caller, services }) {
-    const trusted = await services.releases.load(services.release);
-    if (!trusted) throw new Problem(503, "The catalog's signature is bad, so nothing can run. Tell the operator.");
+    const trusted = await deployedRelease(services);
     const { name, version } = trusted.manifest;
     const circumstances = circumstancesOf(trusted, 'live', services.ledger.now());
     const actions = permittedActions(trusted.manifest, caller.roles)
       .filter(([id]) => !whyWithdrawn(circumstances, id))
       .map(([id, action]) => ({ ...action, id, needsApproval: !!action.approval, params: proposedParams(action) }));
+    const atDesk = isAtDesk(trusted.manifest, caller.roles);
+    const oversees = Object.entries(trusted.manifest.actions)
+      .filter(
+        ([, { approval }]) =>
+          atDesk ||
+          seatsOf(approval)
+            .flat()
+            .some((role) => caller.roles.includes(role)),
+      )
+      .map(([id]) => id);
     // Parsing drops what the schema doesn't name, such as which other roles hold an action.
-    return jsonReply(200, schemas.Actions.parse({ catalog: { name, version }, actions }));
+    return jsonReply(
+      200,
+      schemas.Actions.parse({ catalog: { name, version }, caller: { ...caller, atDesk, oversees }, actions }),
+    );
   },
 };
 
 export const ROUTES: Readonly<Record<RouteKey, Route>> = {
   'POST /requests': postRequest,
+  'GET /requests': getRequests,
   'GET /requests/{id}': getRequest,
+  'GET /requests/{id}/story': getStory,
+  'POST /requests/{id}/reroute': postReroute,
   'POST /requests/{id}/input': postInput,
   'POST /requests/{id}/withdraw': postWithdrawal,
   'GET /approvals': getApprovals,
+  'GET /approvals/{id}': getApproval,
   'POST /approvals/{id}': postApproval,
   'GET /actions': getActions,
   'GET /openapi.json': {
@@ -43,7 +61,14 @@ export const ROUTES: Readonly<Record<RouteKey, Route>> = {
     summary: 'Read this document.',
     reply: z.looseObject({}),
     statuses: { 200: 'The OpenAPI document.' },
-    handle: async ({ services }) => jsonReply(200, openApiDocument(ROUTES, services.intake.catalog)),
+    async handle({ caller, services }) {
+      const { manifest } = (await services.releases.load(services.release)) ?? {};
+      const roles = manifest && isAtDesk(manifest, caller.roles) ? manifest.roles : caller.roles;
+      return jsonReply(
+        200,
+        openApiDocument(ROUTES, services.intake.catalog, manifest ? permittedActions(manifest, roles) : []),
+      );
+    },
   },
 };
 

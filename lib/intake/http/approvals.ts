@@ -19,10 +19,13 @@ import { firstVisit } from '../../store/schedule.ts';
 import { readInbox, wake } from '../../store/waiting.ts';
 import type { IntakeServices } from '../intake.ts';
 import { jsonReply, Problem } from './problem.ts';
-import { parseInput, type Route } from './route.ts';
+import { parseInput, queryParameters, type Route } from './route.ts';
 import * as schemas from './schemas.ts';
 
 const PAGE_SIZE = 20;
+
+/** A filter that matches nothing must not read a whole inbox in one call. */
+const MAX_PASSED_OVER = 200;
 
 /** Lambda's reply holds 6 MB, and it escapes the page again, which can double it. */
 const MAX_PAGE_BYTES = 2_000_000;
@@ -37,6 +40,7 @@ function problemOf(refusal: AnswerRefusal, by?: string): Problem {
     not_waiting: [404, 'No request with this id is waiting for approval.'],
     not_requester: [403, 'Only the requester can confirm this.'],
     own_request: [403, "You can't approve your own request. Someone else has to."],
+    own_reroute: [403, "You rerouted this request, so you can't approve it. Someone else has to."],
     lacks_role: [403, `Answering this needs the role ${by}.`],
     answered_before: [409, 'You have already answered this. Someone else has to answer next.'],
     expired: [410, 'This approval has expired. The requester has to ask again.'],
@@ -63,45 +67,50 @@ function waitingFor(caller: Caller, requestId: string, entries: Entries, now: nu
   ];
   if (refusal || !entries.hold || !permit)
     return problemOf(refusal ?? 'not_waiting', openSeats({ ...entries, approval: undefined })[0]?.join(' or '));
-  const { text, caller: requester } = contentOf(entries.request);
+  const { text, caller: requester, reroutedBy } = contentOf(entries.request);
   const approvedBy = answersOf(entries).map(({ approver = requester }) => approver.subject);
   const shown = {
     text,
     requester: { subject: requester.subject, verified: requester.verified },
     params: permit.args,
     preview: isConfirmation(seats[0]) ? permit.preview : (permit.approverPreview ?? permit.preview),
+    ...(!isConfirmation(seats[0]) && { reroutedBy: reroutedBy?.map(({ subject }) => subject) }),
+    ...(reroutedBy && { rerouted: true as const }),
     ...(approvedBy.length + seats.length > 1 && { approvedBy, stillNeeded: seats.map((seat) => [...seat]) }),
   };
   const { action, digest, expiresAt } = entries.hold.record;
   return { requestId, action, digest, expiresAt, ...allVisible(shown) };
 }
 
-/** What a caller can answer, after a position in their inboxes. Those hold their own requests and answered ones too. */
-async function* answerable(ledger: Ledger, caller: Caller, after: string): AsyncGenerator<[string, Waiting]> {
+/** What waits in a caller's inboxes after a position. Those hold their own requests and answered ones too. */
+async function* inbox(ledger: Ledger, caller: Caller, after: string): AsyncGenerator<[string, Waiting | Problem]> {
   const positions = await readInbox(ledger, caller, after, PAGE_SIZE + 1);
-  const read = await Promise.all(
-    positions.map(requestIdOf).map(async (id) => waitingFor(caller, id, await readEntries(ledger, id), ledger.now())),
-  );
-  for (const [index, waiting] of read.entries()) {
-    if (!(waiting instanceof Problem)) yield [positions[index] as string, waiting];
-  }
+  const read = async (position: string): Promise<[string, Waiting | Problem]> => {
+    const id = requestIdOf(position);
+    return [position, waitingFor(caller, id, await readEntries(ledger, id), ledger.now())];
+  };
+  yield* await Promise.all(positions.map(read));
   const last = positions[PAGE_SIZE];
-  if (last) yield* answerable(ledger, caller, last);
+  if (last) yield* inbox(ledger, caller, last);
 }
 
-/** There is a `next` only if another approval follows. */
+/** With no filter, there is a `next` only if another approval follows. */
 async function readPage(
   ledger: Ledger,
   caller: Caller,
-  after: string,
+  { after = '', action, requester }: z.infer<typeof schemas.ApprovalFilter>,
 ): Promise<{ approvals: Waiting[]; next?: string }> {
   const approvals: Waiting[] = [];
-  let [bytes, last] = [0, after];
-  for await (const [position, waiting] of answerable(ledger, caller, after)) {
-    bytes += Buffer.byteLength(JSON.stringify(waiting));
+  let [bytes, passedOver] = [0, 0];
+  let last = Buffer.from(after, 'base64url').toString() || new Date(ledger.now()).toISOString();
+  for await (const [position, waiting] of inbox(ledger, caller, last)) {
+    if (waiting instanceof Problem) continue;
+    const isWanted = (!action || waiting.action === action) && (!requester || waiting.requester.subject === requester);
+    if (isWanted) bytes += Buffer.byteLength(JSON.stringify(waiting));
     const isFull = approvals.length === PAGE_SIZE || (approvals.length > 0 && bytes > MAX_PAGE_BYTES);
-    if (isFull) return { approvals, next: Buffer.from(last).toString('base64url') };
-    approvals.push(waiting);
+    if (isWanted ? isFull : ++passedOver > MAX_PASSED_OVER)
+      return { approvals, next: Buffer.from(last).toString('base64url') };
+    if (isWanted) approvals.push(waiting);
     last = position;
   }
   return { approvals };
@@ -110,13 +119,31 @@ async function readPage(
 export const getApprovals: Route = {
   operationId: 'listApprovals',
   summary: 'List the approvals that you may give, soonest to expire first.',
-  parameters: [{ name: 'after', in: 'query', description: 'The `next` of the page before.', schema: schemas.Cursor }],
+  parameters: queryParameters(schemas.ApprovalFilter),
   reply: schemas.Approvals,
-  statuses: { 200: 'One page of approvals.' },
+  statuses: { 200: 'One page of approvals. With a filter it may be short or empty, and still have a `next`.' },
   async handle({ services: { ledger }, caller, query }) {
-    const cursor = Buffer.from(parseInput(schemas.Cursor, query.after, 'after') ?? '', 'base64url').toString();
-    const page = await readPage(ledger, caller, cursor || new Date(ledger.now()).toISOString());
+    const page = await readPage(ledger, caller, parseInput(schemas.ApprovalFilter, query, 'query'));
     return jsonReply(200, schemas.Approvals.parse(page));
+  },
+};
+
+const UNANSWERABLE = {
+  403: 'You may not answer this one.',
+  404: 'No such request is waiting.',
+  409: 'It was already answered.',
+  410: 'It has expired.',
+};
+
+export const getApproval: Route = {
+  operationId: 'getApproval',
+  summary: 'Read one approval that you may give.',
+  reply: schemas.Approval,
+  statuses: { 200: 'It waits for your answer.', ...UNANSWERABLE },
+  async handle({ id, caller, services: { ledger } }) {
+    const waiting = waitingFor(caller, id, await readEntries(ledger, id), ledger.now());
+    if (waiting instanceof Problem) throw waiting;
+    return jsonReply(200, schemas.Approval.parse(waiting));
   },
 };
 
@@ -127,10 +154,8 @@ export const postApproval: Route<z.infer<typeof schemas.ApprovalAnswer>> = {
   reply: schemas.Answered,
   statuses: {
     200: 'Your answer is the one that counts.',
-    403: 'You may not answer this one.',
-    404: 'No such request is waiting.',
+    ...UNANSWERABLE,
     409: 'It was already answered, or the digest differs.',
-    410: 'It has expired.',
   },
   async handle({ id: requestId, caller, body, services }) {
     await answerApproval(services, caller, requestId, body);

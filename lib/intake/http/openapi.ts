@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { type ActionManifest, proposedParams } from '../../core/manifest.ts';
 import type { Outcome } from '../../core/outcome.ts';
 import type { Route } from './route.ts';
-import { ProblemDetails } from './schemas.ts';
+import * as schemas from './schemas.ts';
 
 const ON_ANY_ROUTE = { 401: 'The token is missing, expired or forged.', 503: 'A service failed. Send it again.' };
 const WITH_A_BODY = {
@@ -9,9 +10,61 @@ const WITH_A_BODY = {
   413: 'The body or its text is too large.',
 };
 
+const {
+  IdempotencyKey: _key,
+  RequestFilter: _requests,
+  ApprovalFilter: _approvals,
+  ProblemDetails,
+  ...bodies
+} = schemas;
+
+/** A client's generator makes a type of each of these names. */
+const NAMED = Object.entries<z.ZodType>({ ...bodies, Problem: ProblemDetails });
+
+const pointerTo = (name: string): string => `#/components/schemas/${name}`;
+
 function jsonSchema(schema: z.ZodType): object {
+  const [name] = NAMED.find(([, named]) => named === schema) ?? [];
+  if (name) return { $ref: pointerTo(name) };
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io: 'input' });
   return rest;
+}
+
+function namedSchemas(): Record<string, object> {
+  const registry = z.registry<{ id: string }>();
+  for (const [id, schema] of NAMED) registry.add(schema, { id });
+  const converted = Object.entries(z.toJSONSchema(registry, { io: 'input', uri: pointerTo }).schemas);
+  return Object.fromEntries(converted.map(([name, { $schema: _dialect, $id: _id, ...rest }]) => [name, rest]));
+}
+
+/** An action's id can differ from another's by an underscore alone, so it stays as it is. */
+const valuesName = (id: string): string => `Values_${id}`;
+
+function valuesSchema(action: ActionManifest): object {
+  const properties = proposedParams(action).map(({ name, schema, nullable }) => [
+    name,
+    nullable ? { anyOf: [schema, { type: 'null' }] } : schema,
+  ]);
+  // None is required, since whatever is left out is asked for.
+  return {
+    type: 'object',
+    description: action.description,
+    properties: Object.fromEntries(properties),
+    additionalProperties: false,
+  };
+}
+
+function actionSchemas(actions: readonly [string, ActionManifest][]): Record<string, object> {
+  if (actions.length === 0) return {};
+  const rerouteTo = (id: string): object => ({
+    type: 'object',
+    properties: { action: { const: id }, params: { $ref: pointerTo(valuesName(id)) } },
+    required: ['action'],
+  });
+  return {
+    ...Object.fromEntries(actions.map(([id, action]) => [valuesName(id), valuesSchema(action)])),
+    Reroute: { description: schemas.Reroute.shape.params.description, oneOf: actions.map(([id]) => rerouteTo(id)) },
+  };
 }
 
 function operation(path: string, route: Route): object {
@@ -21,7 +74,7 @@ function operation(path: string, route: Route): object {
       const content =
         Number(status) < 400
           ? { 'application/json': { schema: jsonSchema(reply) } }
-          : { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } };
+          : { 'application/problem+json': { schema: jsonSchema(ProblemDetails) } };
       return [status, { description, content }];
     },
   );
@@ -37,8 +90,12 @@ function operation(path: string, route: Route): object {
   };
 }
 
-/** The API's description, made from the schemas that validate its input. */
-export function openApiDocument(routes: Readonly<Record<string, Route>>, catalog: Outcome['catalog']): object {
+/** The API's description, made from the schemas that validate its input, with the values of these actions. */
+export function openApiDocument(
+  routes: Readonly<Record<string, Route>>,
+  catalog: Outcome['catalog'],
+  actions: readonly [string, ActionManifest][],
+): object {
   const paths: Record<string, object> = {};
   for (const [key, route] of Object.entries(routes)) {
     const [method = '', path = ''] = key.split(' ');
@@ -50,7 +107,7 @@ export function openApiDocument(routes: Readonly<Record<string, Route>>, catalog
     security: [{ bearer: [] }],
     paths,
     components: {
-      schemas: { Problem: jsonSchema(ProblemDetails) },
+      schemas: { ...namedSchemas(), ...actionSchemas(actions) },
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer', bearerFormat: 'JWT' } },
     },
   };

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { hasAnswered } from '../../core/approvals.ts';
 import type { RequestEntries, Ruling, Signoff } from '../../core/entries.ts';
-import { type CatalogLocales, matchLocale, matchZone, type Preference } from '../../core/locales.ts';
+import { type CatalogLocales, type Localized, matchLocale, matchZone, type Preference } from '../../core/locales.ts';
 import { isFinal, type Outcome } from '../../core/outcome.ts';
 import { invalidFields, questionFor } from '../../core/questions.ts';
 import {
@@ -22,20 +22,20 @@ import { accept } from '../intake.ts';
 import { Minute, secondsUntilNextMinute, waitingTurns, whoIs } from '../rate.ts';
 import { withdraw } from './approvals.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
-import { type Call, parseInput, type Route } from './route.ts';
+import { type Call, deskOf, parseInput, type Route } from './route.ts';
 import * as schemas from './schemas.ts';
 
 /** API Gateway gives up at 29 seconds. */
 const MAX_WAIT_SECONDS = 25;
 
-const PREFER = {
+export const PREFER = {
   name: 'Prefer',
   in: 'header',
   description: `\`wait=N\` waits up to N seconds, at most ${MAX_WAIT_SECONDS}, for the outcome.`,
   schema: z.string(),
 } as const;
 
-const SUBMITTED = {
+export const SUBMITTED = {
   200: 'The final outcome.',
   202: 'The outcome so far. Location names where to ask again.',
   429: 'Too many requests from this caller. Retry-After gives the seconds to wait.',
@@ -48,18 +48,19 @@ type Standing = {
 };
 
 /** Another caller's request is answered exactly as one that doesn't exist. */
-async function readOwn({ services, caller }: Call, requestId: string, { orAnswered = false } = {}): Promise<Standing> {
-  const entries = await services.ledger.read({ requestId }, STATUS_SLOTS);
+async function readOwn(call: Call, requestId: string, { orOverseen = false } = {}): Promise<Standing> {
+  const entries = await call.services.ledger.read({ requestId }, STATUS_SLOTS);
   const [request, outcome] = [entries.request?.content, currentOutcome(requestId, entries)];
-  const mayRead = isRequester(caller, request) || (orAnswered && hasAnswered(entries, caller));
-  if (request && outcome && mayRead) return { request, outcome, entries };
+  const mayRead = async (): Promise<unknown> =>
+    isRequester(call.caller, request) || (orOverseen && (hasAnswered(entries, call.caller) || deskOf(call)));
+  if (request && outcome && (await mayRead())) return { request, outcome, entries };
   throw new Problem(404, 'You have no request with this id, or its content has expired.');
 }
 
 async function awaitOutcome(call: Call, requestId: string, known?: Outcome): Promise<Outcome> {
   const seconds = Number(/(?:^|[\s,])wait\s*=\s*"?(\d+)/i.exec(call.headers.prefer ?? '')?.[1] ?? 0);
   const deadline = Date.now() + Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
-  const read = async (): Promise<Outcome> => (await readOwn(call, requestId, { orAnswered: true })).outcome;
+  const read = async (): Promise<Outcome> => (await readOwn(call, requestId, { orOverseen: true })).outcome;
   const mayGoOn = waitingTurns(call.services.ledger, call.services.maxWaitingCalls);
   let outcome = known ?? (await read());
   for (let pauseMs = 100; outcome.status === 'pending' && Date.now() < deadline; pauseMs *= 1.5) {
@@ -76,14 +77,14 @@ function tooMany({ services: { intake, ledger } }: Call): Problem {
 }
 
 /** Counts a call that stores no request against its caller's limit, and gives the problem to answer it with. */
-async function counted(call: Call, problem: Problem): Promise<Problem> {
+export async function counted(call: Call, problem: Problem): Promise<Problem> {
   const { ledger, intake } = call.services;
   if (!intake.requestsPerMinute) return problem;
   const minute = new Minute(ledger, whoIs(intake.source, call.caller), intake.requestsPerMinute);
   return (await minute.admit(randomUUID())) ? problem : tooMany(call);
 }
 
-async function submit(call: Call, submission: Submission, conflict: Problem): Promise<Reply> {
+export async function submit(call: Call, submission: Submission, conflict: Problem): Promise<Reply> {
   const { requestId, as, outcome: known } = await accept(call.services, submission);
   if (as === 'conflict') throw conflict;
   if (as === 'limited') throw tooMany(call);
@@ -137,27 +138,29 @@ export const postRequest: Route<z.infer<typeof schemas.NewRequest>> = {
 
 export const getRequest: Route = {
   operationId: 'getOutcome',
-  summary: 'Read the outcome of a request that you made, or answered.',
+  summary: "Read the outcome of a request that you made or answered. A desk role reads anyone's.",
   parameters: [PREFER],
   reply: schemas.Outcome,
   statuses: { 200: 'The outcome, final or not.', 404: 'You have no such request.' },
   handle: async (call) => jsonReply(200, await awaitOutcome(call, call.id)),
 };
 
+type Form = Required<Pick<Outcome, 'action' | 'fields'>> & Pick<Outcome, 'params'>;
+
 /** A form's values are checked here as well as in Validate, so that a typing error does not use up the one follow-up. */
-function whyUnusable(
-  supplied: Values,
-  { action, fields, params }: Required<Pick<Outcome, 'action' | 'fields'>> & Pick<Outcome, 'params'>,
-  request: Request,
-): Problem | undefined {
+function whyUnusable(supplied: Values, { action, fields, params }: Form, request: Request): Problem | undefined {
   const wanted = `Send: ${fields.map(({ name }) => name).join(', ')}.`;
   if (Object.keys(supplied).length === 0) return new Problem(422, `params is empty. ${wanted}`);
   const stray = Object.keys(supplied).find((name) => !fields.some((field) => field.name === name));
   if (stray !== undefined) return new Problem(422, `"${stray.slice(0, 64)}" was not missing. ${wanted}`);
+  return whyUnfit(supplied, { action, fields, params }, request);
+}
+
+export function whyUnfit(supplied: Values, { action, fields, params }: Form, to: Localized): Problem | undefined {
   const invalid = invalidFields(fields, supplied);
   if (invalid.length > 0) {
-    const errors = invalid.map((field) => ({ name: field.name, message: questionFor([field], action, request) }));
-    return new Problem(422, questionFor(invalid, action, request), {}, errors);
+    const errors = invalid.map((field) => ({ name: field.name, message: questionFor([field], action, to) }));
+    return new Problem(422, questionFor(invalid, action, to), {}, errors);
   }
   if (Buffer.byteLength(JSON.stringify({ ...params, ...supplied })) <= MAX_VALUES_BYTES) return undefined;
   return new Problem(413, `The values are too large. Keep all of a request's to ${MAX_VALUES_BYTES} bytes of JSON.`);
@@ -184,7 +187,7 @@ export const postInput: Route<z.infer<typeof schemas.Input>> = {
     const problem = whyUnusable(supplied, { action, fields, params }, request);
     if (problem) throw await counted(call, problem);
 
-    const conflict = new Problem(409, 'This request has already had its input. Send a new request.');
+    const conflict = new Problem(409, 'This request has already had its input, or was rerouted. Send a new request.');
     return submit(call, followUpTo(call.id, entries, call.caller, supplied), conflict);
   },
 };

@@ -1,5 +1,7 @@
 import type * as z from 'zod';
 import type { Preference } from '../../core/locales.ts';
+import { isAtDesk, type Manifest } from '../../core/manifest.ts';
+import { circumstancesOf, type TrustedRelease, whyWithdrawn } from '../../core/release.ts';
 import type { Caller } from '../../core/request.ts';
 import type { Releases } from '../../store/releases.ts';
 import type { IntakeServices } from '../intake.ts';
@@ -9,10 +11,14 @@ import { Problem, type Reply } from './problem.ts';
 /** The API's routes, as API Gateway names them. They stand apart so that the construct need not load their handlers. */
 export const ROUTE_KEYS = [
   'POST /requests',
+  'GET /requests',
   'GET /requests/{id}',
+  'GET /requests/{id}/story',
+  'POST /requests/{id}/reroute',
   'POST /requests/{id}/input',
   'POST /requests/{id}/withdraw',
   'GET /approvals',
+  'GET /approvals/{id}',
   'POST /approvals/{id}',
   'GET /actions',
   'GET /openapi.json',
@@ -59,4 +65,26 @@ export function parseInput<T>(schema: z.ZodType<T>, value: unknown, name: string
   if (parsed.success) return parsed.data;
   const causes = parsed.error.issues.map(({ path, message }) => `${path.join('.') || name}: ${message}`);
   throw new Problem(400, `${causes.join('; ')}. GET /openapi.json describes the input.`);
+}
+
+export async function deployedRelease({ releases, release }: ApiServices): Promise<TrustedRelease> {
+  const trusted = await releases.load(release);
+  if (trusted) return trusted;
+  throw new Problem(503, "The catalog's signature is bad, so nothing can run. Tell the operator.");
+}
+
+/** The deployed catalog, if it gives the caller a desk role. One that can't be trusted gives none. */
+export async function deskOf({ services: { releases, release, ledger }, caller }: Call): Promise<Manifest | undefined> {
+  const trusted = await releases.load(release);
+  if (!trusted || whyWithdrawn(circumstancesOf(trusted, 'live', ledger.now()))) return undefined;
+  return isAtDesk(trusted.manifest, caller.roles) ? trusted.manifest : undefined;
+}
+
+export function queryParameters({ shape }: z.ZodObject): Route['parameters'] {
+  return Object.entries(shape).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    description: schema.description,
+    schema,
+  }));
 }

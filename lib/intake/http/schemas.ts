@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { REASONS } from '../../core/outcome.ts';
 import { MAX_TEXT_LENGTH } from '../../core/request.ts';
+import { POSITION } from '../../store/listing.ts';
 
 const values = z.record(z.string(), z.unknown());
 
@@ -32,9 +33,51 @@ export const ApprovalAnswer = z
 
 export const IdempotencyKey = z.string().min(1).max(255).optional();
 
-export const Cursor = z.string().max(100).optional();
+const after = z.string().max(100).optional().describe('The `next` of the page before.');
+const next = z.string().optional().describe('Send it as `after` for the next page.');
+const action = z
+  .string()
+  .regex(/^\w{1,64}$/, "give an action's id")
+  .optional()
+  .describe("An action's id.");
 
-const field = z.object({
+export const Status = z.enum(Object.keys(REASONS));
+
+export const Reason = z.enum(Object.values(REASONS).flat());
+
+export const RequestFilter = z.object({
+  status: Status.optional().describe('How the request stands now.'),
+  action,
+  since: z
+    .union(
+      [z.iso.date(), z.iso.datetime({ offset: true })],
+      'give a date as YYYY-MM-DD, or a time such as 2030-01-31T09:00:00Z',
+    )
+    .optional()
+    .describe('A date, counted in UTC, or a time with its offset.'),
+  after: z
+    .string()
+    .regex(POSITION, 'give the `next` of the page before')
+    .optional()
+    .describe('The `next` of the page before.'),
+});
+
+export const ApprovalFilter = z.object({
+  action,
+  requester: z.string().max(1000).optional().describe("The requester's subject."),
+  after,
+});
+
+export const Reroute = z.object({
+  action: z.string(),
+  params: values
+    .optional()
+    .describe(
+      "The action's values. A pick is an option's value, or words for one. The requester is asked for any that is left out.",
+    ),
+});
+
+export const Field = z.object({
   name: z.string(),
   schema: values.describe('JSON Schema.'),
   prefix: z.string().optional(),
@@ -54,13 +97,13 @@ const field = z.object({
 
 export const Outcome = z.object({
   requestId: z.string(),
-  status: z.enum(Object.keys(REASONS)),
-  reason: z.enum(Object.values(REASONS).flat()),
+  status: Status,
+  reason: Reason,
   action: z.string().optional(),
   params: values.optional(),
   result: z.unknown().optional(),
   missing: z.array(z.string()).optional(),
-  fields: z.array(field).optional(),
+  fields: z.array(Field).optional(),
   preview: z.string().optional().describe('What will happen, while it waits for a yes.'),
   code: z.string().optional().describe("The action's own code for why it declined."),
   roomAt: z.string().optional().describe('When the limit that was reached has room again.'),
@@ -70,19 +113,60 @@ export const Outcome = z.object({
   ticketId: z.string().optional(),
   echo: values.optional().describe('What its channel gave with it, to find the thread again.'),
   followsUp: z.string().optional(),
+  rerouted: z.literal(true).optional().describe('Someone at the desk chose its action, and no model did.'),
   resolution: z.enum(['happened', 'did_not_happen']).optional(),
+});
+
+export const Requester = z.object({
+  subject: z.string(),
+  verified: z.boolean().describe('If false, anyone may have given this name, an approver included.'),
+});
+
+const followedBy = z.string().optional().describe('The id of the request that answered or rerouted it.');
+
+export const RequestSummary = Outcome.pick({
+  ...{ requestId: true, status: true, reason: true, action: true },
+  ...{ source: true, ticketId: true, followsUp: true, rerouted: true },
+} as const).extend({
+  receivedAt: z.string(),
+  text: z
+    .string()
+    .optional()
+    .describe('Its start, if it is long. Absent once the content is gone, as the requester is.'),
+  requester: Requester.optional(),
+  followedBy,
+});
+
+export const Requests = z.object({ requests: z.array(RequestSummary), next });
+
+export const Story = z.object({
+  outcome: Outcome,
+  entries: values.describe("The ledger's entries by slot, as `show --json` gives them, less their digests."),
+  followedBy,
+  offered: z.array(z.string()).optional().describe("The actions that the requester's roles had."),
+  withheld: z.array(z.string()).optional().describe("The catalog's other actions."),
+  destinations: z
+    .array(
+      z.object({
+        id: z.string(),
+        description: z.string(),
+        effect: z.string(),
+        fields: z.array(Field.extend({ picked: z.literal(true).optional() })),
+      }),
+    )
+    .optional()
+    .describe('The actions that it can be rerouted to, if it can be.'),
 });
 
 export const Approval = z.object({
   requestId: z.string(),
   text: z.string(),
-  requester: z.object({
-    subject: z.string(),
-    verified: z.boolean().describe('If false, anyone may have given this name, an approver included.'),
-  }),
+  requester: Requester,
   action: z.string(),
   params: values.describe('What the handler will get. A character that cannot be seen is spelt out, as in `\\u202e`.'),
   preview: z.string().optional().describe('What will happen, from what the lookup found.'),
+  rerouted: Outcome.shape.rerouted,
+  reroutedBy: z.array(z.string()).optional().describe('Who that was. A requester who confirms is not told.'),
   approvedBy: z.array(z.string()).optional().describe('Who has said yes so far.'),
   stillNeeded: z
     .array(z.array(z.string()))
@@ -92,22 +176,25 @@ export const Approval = z.object({
   expiresAt: z.string(),
 });
 
-export const Approvals = z.object({
-  approvals: z.array(Approval),
-  next: z.string().optional().describe('Send it as `after` for the next page.'),
-});
+export const Approvals = z.object({ approvals: z.array(Approval), next });
 
 export const Answered = z.object({ requestId: z.string(), approved: z.boolean() });
 
 export const Actions = z.object({
   catalog: Outcome.shape.catalog,
+  caller: z.object({
+    subject: z.string(),
+    roles: z.array(z.string()),
+    atDesk: z.boolean(),
+    oversees: z.array(z.string()).describe("The actions of other people's requests that you may approve or read."),
+  }),
   actions: z.array(
     z.object({
       id: z.string(),
       description: z.string(),
       examples: z.array(z.string()),
       needsApproval: z.boolean(),
-      params: z.array(field.extend({ required: z.boolean() })),
+      params: z.array(Field.extend({ required: z.boolean() })),
     }),
   ),
 });

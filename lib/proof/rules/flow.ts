@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { alwaysWaits } from '../../core/approvals.ts';
+import { alwaysWaits, widestApproval } from '../../core/approvals.ts';
 import { own } from '../../core/manifest.ts';
 import { fail, type Objection, unknown } from '../findings.ts';
 import { callOf, type Edge, type State, waitsForToken } from '../graph.ts';
@@ -114,7 +114,7 @@ export function approvalFirst(selector: Selector): Objection[] {
   };
   const unwaited = ({ id, gate, task }: Branch): State[] => {
     const action = own(selector.manifest.actions, id);
-    if (!action?.approval) return [];
+    if (!action || !widestApproval(selector.manifest, action)) return [];
     const toTask = list(gate?.fields.Choices).filter((rule) => at(rule, 'Next') === task?.name);
     const maySkip = !alwaysWaits(action) && toTask.every((rule) => isDeepStrictEqual(rule, skipsWait(id, task?.name)));
     const isGate = ({ from, to, caught }: Edge): boolean =>

@@ -1,4 +1,4 @@
-import { alwaysWaits, approvalDigest, isConfirmation, seatsOf } from '../../core/approvals.ts';
+import { alwaysWaits, approvalDigest, heldTo, isConfirmation, seatsOf } from '../../core/approvals.ts';
 import { type AnswerRecord, permitOf, type RequestEntries, rulingOf, SIGNOFFS } from '../../core/entries.ts';
 import { type ApprovalRule, type Manifest, own } from '../../core/manifest.ts';
 import { fail, firstFailure, type Observation } from '../report.ts';
@@ -9,7 +9,8 @@ import { CLOCK_SKEW_MS } from './entries.ts';
 export function checkEffect({ entries, strays }: LedgerRow, manifest: Manifest | undefined): Observation[] {
   const { approval, claim, result } = entries;
   const permit = permitOf(entries);
-  const signed = permit && manifest && own(manifest.actions, permit.action);
+  const listed = permit && manifest && own(manifest.actions, permit.action);
+  const signed = listed && heldTo(listed, entries);
   // The replay holds a permit to the conditions. Where there are none, only the signed catalog's word counts.
   const rule = !signed || (signed.approval && 'needs' in signed.approval) ? permit?.approval : signed.approval;
   const findings = [...strays.map((key) => fail(`${key} has no decision behind it`)), ...checkAnswers(entries, rule)];
@@ -51,6 +52,10 @@ function checkAnswers(entries: RequestEntries, rule: ApprovalRule | undefined): 
         [approved && !earlier.every(Boolean), `one of the ${seats.length} answers that it needs is missing`],
         [!open.some((seat) => maySit(record, seat)), `its approver lacks the role ${open.at(-1)?.join(' or ')}`],
         [approver && approver.subject === entries.request?.content?.caller.subject, 'its requester approved it'],
+        [
+          entries.request?.record.reroutedBy?.some((agent) => agent.subject === approver?.subject),
+          'whoever rerouted it approved it',
+        ],
         [approved && isRepeat, 'one person approved it twice'],
         [Date.parse(at) > expiresAt + CLOCK_SKEW_MS, 'it was approved after its time ran out'],
       ],

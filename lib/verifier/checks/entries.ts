@@ -20,15 +20,15 @@ export function checkEntries({ requestId, items, entries, damaged }: LedgerRow):
   );
   const emptied = SLOTS.find((slot) => entries[slot]?.record && entries[slot].content === undefined);
   const { record, content } = request;
-  const said = content && [content.caller.roles, content.channel, content.followUp?.of];
+  const said = content && [content.caller.roles, content.channel, content.followUp?.of, content.reroutedBy];
   return [
     firstFailure(
       [
         [misplaced, `${misplaced?.pk?.S} has been moved off its place on the timeline`],
         [emptied && !erasure, `the content of its ${emptied} is gone, and no erasure is recorded`],
         [
-          said && digest(said) !== digest([record.roles, record.channel, record.followsUp]),
-          "its record's roles, channel or parent are not those of its content",
+          said && digest(said) !== digest([record.roles, record.channel, record.followsUp, record.reroutedBy]),
+          "its record's roles, channel, parent or rerouters are not those of its content",
         ],
         [
           content && first?.subjectKey?.S !== personalKeys(content).subjectKey?.S,

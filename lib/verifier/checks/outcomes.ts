@@ -1,8 +1,8 @@
 import { digest } from '../../core/digest.ts';
-import { type RequestEntries, rulingOf } from '../../core/entries.ts';
+import { type Filled, type RequestEntries, rulingOf } from '../../core/entries.ts';
 import { START_WITHIN_MS } from '../../core/lifecycle.ts';
 import { type Reason, statusOf } from '../../core/outcome.ts';
-import { followUpTo } from '../../intake/follow-up.ts';
+import { followUpTo, rerouteOf } from '../../intake/follow-up.ts';
 import type { Execution } from '../execution-list.ts';
 import { fail, firstFailure, type Observation, pass } from '../report.ts';
 import type { LedgerRow } from '../rows.ts';
@@ -70,7 +70,8 @@ export function checkOutcome({ entries }: LedgerRow, execution: Execution | unde
 /** A follow-up asks no model, so its action and the values, words and picks that it kept must be its parent's. */
 export function checkFollowUp({ entries: { request, input }, parent }: LedgerRow): Observation[] {
   const of = request?.record.followsUp;
-  if (!of) return [];
+  if (!of) return request?.record.reroutedBy ? [fail('it was rerouted from no request')] : [];
+  if (request.record.isReroute) return [checkReroute(request, input, parent)];
   const [now, then, ruling] = [request.content, parent.request?.content, rulingOf(parent)];
   if (!ruling?.record || statusOf(ruling.record.reason) !== 'needs_input')
     return [fail('it follows up a request that needed no input')];
@@ -87,6 +88,10 @@ export function checkFollowUp({ entries: { request, input }, parent }: LedgerRow
           'it has another action, caller, text or values than the request that it follows up',
         ],
         [
+          differs([request.record.reroutedBy], [parent.request?.record.reroutedBy]),
+          'it was not rerouted by those who rerouted the request that it follows up',
+        ],
+        [
           input?.content && due && differs([input.content], [due.answers]),
           'it keeps other picks than the request that it follows up had settled',
         ],
@@ -94,4 +99,30 @@ export function checkFollowUp({ entries: { request, input }, parent }: LedgerRow
       'follow-ups matched to their requests',
     ),
   ];
+}
+
+/** The desk chooses the action and the values, and all else is the missed request's. */
+function checkReroute(
+  { record, content: now }: Filled<'request'>,
+  input: Filled<'input'> | undefined,
+  parent: LedgerRow['parent'],
+): Observation {
+  const [ruled, agent] = [rulingOf(parent)?.record, record.reroutedBy?.at(-1)];
+  const wasMissed = ruled && (ruled.insteadOf || ['no_action', 'needs_input'].includes(statusOf(ruled.reason)));
+  if (!wasMissed || !agent) return fail('it reroutes a request that was not missed, or names nobody who did');
+
+  const { of = '', action = '', supplied: values = {} } = now?.followUp ?? {};
+  const correction = { action, values, picks: input?.content?.supplied ?? {} };
+  const isWhole = now && parent.request?.content && !parent.erasure && (input?.content || !record.hasInput);
+  const due = isWhole && rerouteOf(of, parent, { ...agent, claims: {}, verified: true }, correction);
+  const parts = ['text', 'caller', 'facts', 'channel', 'ticketId', 'thread', 'followUp', 'reroutedBy'] as const;
+  const changed = due && parts.find((part) => differs([now[part]], [due[part]]));
+  return firstFailure(
+    [
+      [differs([record.roles], [parent.request?.record.roles]), "it has other roles than its requester's"],
+      [changed, `its ${changed} does not follow from the request that it reroutes`],
+      [due && differs([input?.content], [due.answers]), 'it keeps other picks than the request that it reroutes'],
+    ],
+    'reroutes matched to their requests',
+  );
 }

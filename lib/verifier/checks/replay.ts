@@ -1,9 +1,9 @@
-import { alwaysWaits } from '../../core/approvals.ts';
+import { alwaysWaits, heldTo } from '../../core/approvals.ts';
 import { checkLookup } from '../../core/check.ts';
 import { decide } from '../../core/decide.ts';
 import { digest } from '../../core/digest.ts';
 import { type DecisionRecord, type Filled, type RequestEntries, type Ruling, verdictOf } from '../../core/entries.ts';
-import { type ActionManifest, type Manifest, needsOf, own } from '../../core/manifest.ts';
+import { type ActionManifest, isAtDesk, type Manifest, needsOf, own } from '../../core/manifest.ts';
 import type { Decision } from '../../core/outcome.ts';
 import {
   type Circumstances,
@@ -94,6 +94,7 @@ function checkRecords(
   const { allowed, action = '', basis, circumstances } = record;
   const { request, decision, lookup } = entries;
   const decidedAt = Date.parse(at);
+  const signed = own(manifest.actions, action);
   const isLastWord = allowed && !record.lookup;
   const rested = slot === 'check' ? (['request', 'input', 'decision', 'lookup'] as const) : (['request'] as const);
   const changed = [...rested, ...(basis.proposal ? (['proposal'] as const) : [])].find(
@@ -112,7 +113,7 @@ function checkRecords(
         `its ${slot} was judged as of another time`,
       ],
       [
-        allowed && !isAsSigned(slot, record, own(manifest.actions, action)),
+        allowed && !isAsSigned(slot, record, signed && heldTo(signed, entries)),
         `its ${slot} gives ${action} another effect or approval than the signed catalog`,
       ],
       [
@@ -122,6 +123,10 @@ function checkRecords(
       [
         isLastWord && (request?.record.shadow || (circumstances && isShadowed(circumstances, action))),
         'it came in shadow mode, and was allowed to run',
+      ],
+      [
+        allowed && request?.record.reroutedBy?.some(({ roles }) => !isAtDesk(manifest, roles)),
+        'it was rerouted by someone with no desk role',
       ],
       [isLastWord && circumstances?.limitReached, 'it was allowed, though its limit had no room'],
       [
