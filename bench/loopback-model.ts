@@ -12,6 +12,11 @@ export const REQUESTS = {
   lookup: { text: 'Where is order ORD-10001?', action: 'lookup_order', params: { orderId: 'ORD-10001' } },
   reset: { text: 'My password has slipped my mind', action: 'reset_password', params: {} },
   incomplete: { text: 'Where is that order of mine?', action: 'lookup_order', params: {} },
+  change: {
+    text: 'Send ORD-10002 to 9 Mill Lane, Leeds, LS1 4AP, GB',
+    action: 'change_address',
+    params: { orderId: 'ORD-10002', street: '9 Mill Lane', city: 'Leeds', postalCode: 'LS1 4AP', country: 'GB' },
+  },
   picked: { text: 'Where is the lamp order?', action: 'order_status', params: { order: 'the lamp order' } },
 } as const;
 

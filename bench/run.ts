@@ -9,6 +9,7 @@ import { printCost } from './cost.ts';
 import { printDecide } from './decide-scale.ts';
 import { printEvalScale } from './eval-scale.ts';
 import { Rig } from './rig.ts';
+import { printUpkeep } from './upkeep.ts';
 import { printVerifyScale } from './verify-scale.ts';
 
 process.env.AWS_EC2_METADATA_DISABLED = 'true';
@@ -27,6 +28,7 @@ const PARTS = {
   decide: printDecide,
   text: printAwkwardText,
   cost: onStack(printCost),
+  upkeep: onStack(printUpkeep),
   eval: printEvalScale,
   verify: onStack(printVerifyScale),
 };

@@ -20,6 +20,7 @@ export const ASSUMED = {
 
 /** What some work uses of each thing that AWS bills for. */
 export interface Usage extends Units {
+  calls: number;
   transitions: number;
   invocations: number;
   lambdaSeconds: number;
@@ -48,6 +49,7 @@ export async function usageOf(rig: Rig, work: () => Promise<unknown>): Promise<U
   const states = [...stepFunctions.executions.values()].slice(earlier).map(({ path }) => path.length);
   return {
     ...units,
+    calls: aws.length,
     // AWS's pricing examples count the start and the end as well.
     transitions: sum(states) + 2 * states.length,
     invocations: runs.length,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pMap, { pMapIterable } from 'p-map';
 import { digest } from '../core/digest.ts';
 import { type Entry, type RequestEntries, rareSlotsOf, SLOTS, type Slot } from '../core/entries.ts';
@@ -43,9 +44,22 @@ const ENTRY_KEY = new RegExp(`^(${SLOTS.join('|')})#`);
 /** One key that the verifier may not read, or that a damaged record has made too long, would have a whole read refused. */
 const isEntryKey = (key: string): boolean => ENTRY_KEY.test(key) && Buffer.byteLength(key) <= MAX_KEY_BYTES;
 
+/** Under half of what a new table serves, which leaves the rest to the requests that are running. */
+const KEYS_A_SECOND = 5000;
+const BURST_MS = 1000;
+const paidUpAt = new WeakMap<Ledger, number>();
+
+async function readAtPace(ledger: Ledger, keys: readonly string[]): Promise<Item[]> {
+  const now = performance.now();
+  const startAt = Math.max(paidUpAt.get(ledger) ?? 0, now - BURST_MS);
+  paidUpAt.set(ledger, startAt + (1000 * keys.length) / KEYS_A_SECOND);
+  if (startAt > now) await sleep(startAt - now);
+  return ledger.items(keys);
+}
+
 export async function readItems(ledger: Ledger, keys: readonly string[]): Promise<Item[]> {
   const batches = inBatches([...new Set(keys)].filter(isEntryKey), KEYS_A_READ);
-  return (await pMap(batches, (batch) => ledger.items(batch), { concurrency: 10 })).flat();
+  return (await pMap(batches, (batch) => readAtPace(ledger, batch), { concurrency: 10 })).flat();
 }
 
 /** Reads rows a few at a time, since one can hold hundreds of kilobytes. The next few load while these are checked. */
