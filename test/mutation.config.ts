@@ -19,7 +19,7 @@ export default defineConfig({
   ...base,
   test: {
     ...base.test,
-    include: ['test/core/**/*.test.ts', 'test/proof/**/*.test.ts'],
+    include: ['test/{core,steps,proof}/**/*.test.ts'],
     globalSetup: 'test/proof/synthesized.ts',
     isolate: false,
     sequence: { sequencer: NamesakeFirst },

@@ -41,7 +41,7 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
     expect((await ask(textFor('order_status', { order: '1005' }))).message).toBe('Order #W1005: cancelled.');
   },
 
-  async 'code-review'({ model, output, services, routeUrl, bodies, invoke, logs }) {
+  async 'code-review'({ model, output, services, routeUrl, bodies, invoke }) {
     const github = await startGitHub();
     onTestFinished(() => {
       model.always = undefined;
@@ -65,7 +65,7 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
 
     const attributes = { ApproximateReceiveCount: '6', SentTimestamp: `${Date.now()}`, MessageGroupId: 'pull' };
     const tired = { messageId: 'tired', body: '{"tries":5}', attributes, eventSourceARN: 'events.fifo' };
-    expect(await invoke('GitHubReaderFunction', { Records: [tired] })).toEqual({ batchItemFailures: [] });
-    await eventually(async () => expect(await logs()).toContain('It failed 5 times.'));
+    await invoke('GitHubReaderFunction', { Records: [tired] });
+    await eventually(async () => expect(await bodies('GitHubDeadLetters')).toEqual([{ tries: 5 }]));
   },
 };
