@@ -1,10 +1,10 @@
 // Builds what the package ships into dist/: each module with its types, the files beside them, the fixed Lambdas and
-// the playground's page.
+// the pages.
 import { execSync } from 'node:child_process';
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { normalize } from 'node:path';
 import { bundleFixedFunctions } from '../lib/infra/bundles.ts';
-import { bundlePage, PAGE_SOURCE } from '../lib/local/playground/files.ts';
+import { PAGE_SOURCE, PAGES, type Page, pageFiles } from '../lib/infra/pages.ts';
 
 rmSync('dist', { recursive: true, force: true });
 execSync('tsc --project tsconfig.build.json', { stdio: 'inherit' });
@@ -16,5 +16,7 @@ cpSync('lib', 'dist/lib', {
 mkdirSync('dist/bundles');
 for (const [name, code] of bundleFixedFunctions()) writeFileSync(`dist/bundles/${name}.cjs`, code);
 
-mkdirSync('dist/playground');
-for (const [name, text] of await bundlePage()) writeFileSync(`dist/playground/${name}`, text);
+for (const page of Object.keys(PAGES) as Page[]) {
+  mkdirSync(`dist/pages/${page}`, { recursive: true });
+  for (const [name, bytes] of Object.entries(pageFiles(page))) writeFileSync(`dist/pages/${page}/${name}`, bytes);
+}

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { DevServer } from '../local/dev-server.ts';
 import { reloadOnChange } from '../local/reload.ts';
 import { DevState } from '../local/state.ts';
@@ -13,6 +13,7 @@ import { print, printJson, showProblems, surviveHandlers, warn } from './termina
 interface Options extends ModelOptions {
   readonly catalog: string;
   readonly port: number;
+  readonly allowOrigin?: readonly string[];
   readonly json?: boolean;
 }
 
@@ -21,12 +22,19 @@ export function register(program: Command): void {
     .command('dev')
     .description('serve the HTTP API, the queues and the playground on 127.0.0.1, with state on disk')
     .option('--port <n>', 'the port, or 0 for any free one', integerBetween(0, 65_535), 8787)
+    .option('--allow-origin <origin>', 'let pages of this origin call the API; repeat it for more', addOrigin)
     .addOption(catalogOption())
     .addOption(modelOption())
     .addOption(modelUrlOption())
     .addOption(jsonOption())
-    .addHelpText('after', example('dev --port 8787'))
+    .addHelpText('after', example('dev --port 8787', 'dev --allow-origin http://localhost:5173'))
     .action(dev);
+}
+
+function addOrigin(text: string, earlier: readonly string[] = []): string[] {
+  const url = /^https?:\/\/[^*]+$/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.href === `${url?.origin}/`) return [...earlier, url.origin];
+  throw new InvalidArgumentError('Name one origin, with no path or wildcard, such as http://localhost:5173');
 }
 
 async function dev(options: Options): Promise<void> {
@@ -34,7 +42,7 @@ async function dev(options: Options): Promise<void> {
   const other = await state.running();
   if (other) throw new UsageError(`dev is already running for this catalog, as process ${other.pid}. Stop it first.`);
 
-  const server = new DevServer(state);
+  const server = new DevServer(state, options.allowOrigin);
   await server.listen(options.port);
   const stopping = new AbortController();
   // Not `once`: npx passes on the Ctrl-C that this process has already had, and that must not cut the closing short.

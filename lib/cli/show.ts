@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
 import type { RequestEntries } from '../core/entries.ts';
 import { currentOutcome } from '../core/status.ts';
+import { historyOf } from '../intake/history.ts';
 import { executionArn } from '../store/executions.ts';
 import { REQUEST_ID } from '../store/layout.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { findRequests } from '../store/personal.ts';
 import { UsageError } from '../usage-error.ts';
 import { example } from './options.ts';
-import { describeRequest } from './show-text.ts';
 import { type Target, type TargetOptions, withTarget, withTargetOptions } from './target.ts';
-import { print, printJson } from './terminal.ts';
+import { paint, plain, print, printJson } from './terminal.ts';
 
 export function register(program: Command): void {
   withTargetOptions(program.command('show'))
@@ -41,6 +41,17 @@ async function show({ ledger, deployment, stackName }: Target, id: string, { jso
   throw new UsageError(
     `There is no request or ticket "${id}". Check the id and --env. A ticket can't be found once its content is gone.`,
   );
+}
+
+/** One request for a person to read. Long values are cut short, and `--json` has them whole. */
+function describeRequest(requestId: string, entries: RequestEntries, consoleUrl?: string): string {
+  const { status, reason, action } = currentOutcome(requestId, entries) ?? {};
+  const title = `${requestId}: ${status} (${reason})${action ? `, ${action}` : ''}`;
+  const told = historyOf(entries).flatMap(({ at, slot, lines }) => {
+    const start = `${at}  ${slot.padEnd(10)}  `;
+    return lines.map((line, n) => (n === 0 ? paint('dim', plain(start)) : ' '.repeat(start.length)) + plain(line));
+  });
+  return [paint('bold', plain(title)), '', ...told, ...(consoleUrl ? ['', consoleUrl] : [])].join('\n');
 }
 
 const CONSOLES: Record<string, string> = {

@@ -1,4 +1,6 @@
-import { contentOf, type RequestEntries } from '../core/entries.ts';
+import { limitInWords } from '../catalog/wording.ts';
+import { seatsOf } from '../core/approvals.ts';
+import { contentOf, permitOf, type RequestEntries } from '../core/entries.ts';
 import { type ActionManifest, type Manifest, own, permittedActions, proposedParams } from '../core/manifest.ts';
 import { bindCaller, fieldOf, settingOf } from '../core/origins.ts';
 import type { Field, Outcome } from '../core/outcome.ts';
@@ -9,6 +11,7 @@ import { currentOutcome, isMissed } from '../core/status.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { followUpOf } from '../store/personal.ts';
 import type { Releases } from '../store/releases.ts';
+import { historyOf, type Told } from './history.ts';
 
 /** An action that a request can be rerouted to, and the form for its values. */
 export interface Destination extends Pick<ActionManifest, 'description' | 'effect'> {
@@ -21,6 +24,11 @@ export interface Destination extends Pick<ActionManifest, 'description' | 'effec
 export interface Story {
   readonly outcome: Outcome;
   readonly entries: RequestEntries;
+  readonly history: readonly Told[];
+  /** For each yes that it needs, in order, the roles that may give it. */
+  readonly seats: readonly (readonly string[])[];
+  /** Its action's limits, in words. */
+  readonly limits: readonly string[];
   /** The id of the request that answered or rerouted it. */
   readonly followedBy?: string;
   /** The actions that the requester's roles had, and the others, in the version that decided it. */
@@ -83,7 +91,10 @@ export async function storyOf(
   const then = release ? (await releases.load(release))?.manifest : undefined;
   const offered = then && permittedActions(then, entries.request.record.roles).map(([id]) => id);
   const withheld = then && Object.keys(then.actions).filter((id) => !offered?.includes(id));
-  const story = { outcome, entries: withoutDigests(entries), followedBy, offered, withheld };
+  const action = then && own(then.actions, outcome.action ?? '');
+  const limits = action?.limits?.map((limit) => limitInWords(limit, action).replaceAll('`', '')) ?? [];
+  const [history, seats] = [historyOf(entries), seatsOf(permitOf(entries)?.approval)];
+  const story = { outcome, entries: withoutDigests(entries), history, seats, limits, followedBy, offered, withheld };
   if (!deployed?.manifest.desk || !isMissed(outcome, entries) || followedBy || entries.erasure) return story;
 
   const request = contentOf(entries.request);

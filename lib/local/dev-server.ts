@@ -2,10 +2,12 @@ import type { KeyObject } from 'node:crypto';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem, type Reply } from '../intake/http/problem.ts';
+import { CORS } from '../intake/http/route.ts';
 import { scheduleVisit } from '../store/schedule.ts';
 import { UsageError } from '../usage-error.ts';
-import { answerAsGateway, replyToError } from './http-api.ts';
+import { answerAsGateway, replyToError, urlOf } from './http-api.ts';
 import { listen, stop } from './loopback.ts';
+import { LoggedErrors } from './playground/logged-errors.ts';
 import { answerAsPlayground } from './playground/routes.ts';
 import type { ReloadState } from './playground/views.ts';
 import { LocalStack, type LocalStackProps } from './stack.ts';
@@ -33,12 +35,17 @@ export class DevServer {
   #stack?: Promise<LocalStack>;
   #stopStack?: () => Promise<void>;
   readonly #key: KeyObject;
+  readonly #errors = new LoggedErrors();
   readonly #server: Server = createServer(async (request, response) => {
     const { statusCode, headers, body } = await this.#answer(request).catch(replyToError);
-    response.writeHead(statusCode, headers).end(body);
+    response.writeHead(statusCode, { ...headers, ...this.#corsFor(request) }).end(body);
   });
 
-  constructor(readonly state: DevState) {
+  constructor(
+    readonly state: DevState,
+    /** Other origins whose pages may call the API. None may use the playground, which hands out tokens. */
+    readonly allowedOrigins: readonly string[] = [],
+  ) {
     this.#key = state.tokenKey();
   }
 
@@ -62,7 +69,11 @@ export class DevServer {
 
   async #replaceStack(props: LocalStackProps): Promise<LocalStack> {
     await this.#stopStack?.();
-    const stack = await openState(this.state, props).catch((cause: Error) => {
+    const onLog: LocalStackProps['onLog'] = (functionId, line) => {
+      this.#errors.note(line);
+      props.onLog?.(functionId, line);
+    };
+    const stack = await openState(this.state, { ...props, onLog }).catch((cause: Error) => {
       const fix = `If the kept state no longer fits the catalog, stop dev and delete ${this.state.dir}.`;
       throw new Error(`The stack could not start: ${cause.message}\n${fix}`, { cause });
     });
@@ -91,14 +102,41 @@ export class DevServer {
     return stack;
   }
 
+  /** The headers that let another origin's page read the answer, if it may. */
+  #corsFor(request: IncomingMessage): Record<string, string> | undefined {
+    const { origin = '' } = request.headers;
+    if (!this.allowedOrigins.includes(origin) || /^\/(playground|$)/.test(urlOf(request).pathname)) return undefined;
+    return {
+      'access-control-allow-origin': origin,
+      'access-control-allow-methods': 'GET,POST',
+      'access-control-allow-headers': CORS.allowHeaders.join(),
+      'access-control-expose-headers': CORS.exposeHeaders.join(),
+    };
+  }
+
   async #answer(request: IncomingMessage): Promise<Reply> {
-    if (!isOwn(request, this.url)) {
-      throw new Problem(403, `This server answers only its own pages and clients, at ${this.url}.`);
+    // Any web page can send requests to 127.0.0.1, or point a host name of its own there.
+    const { host = '', origin = `http://${host}` } = request.headers;
+    const [ownHost, isAllowed] = [new URL(this.url).host, this.#corsFor(request) !== undefined];
+    if (
+      ![ownHost, ownHost.replace('127.0.0.1', 'localhost')].includes(host) ||
+      !(isAllowed || origin === `http://${host}`)
+    ) {
+      const fix = "To let your own page call the API, start dev with --allow-origin and that page's origin.";
+      throw new Problem(403, `This server answers only its own pages and clients, at ${this.url}. ${fix}`);
     }
+    if (isAllowed && request.method === 'OPTIONS') return { statusCode: 204, headers: {}, body: '' };
     const stack = await this.#stack;
     if (!stack) throw new Problem(503, 'The stack is starting. Try again in a few seconds.', { 'retry-after': '1' });
-    const fromPlayground = await answerAsPlayground({ stack, key: this.#key, reload: this.reload, request });
-    return fromPlayground ?? answerAsGateway(stack, this.#key, request);
+    const call = {
+      stack,
+      key: this.#key,
+      catalog: this.state.catalog,
+      reload: this.reload,
+      errors: this.#errors,
+      request,
+    };
+    return (await answerAsPlayground(call)) ?? answerAsGateway(stack, this.#key, request);
   }
 }
 
@@ -112,11 +150,4 @@ async function scheduleResumed({ stepFunctions, services: { ledger } }: LocalSta
 function settle({ stepFunctions }: LocalStack): Promise<unknown> {
   const runs = [...stepFunctions.executions.values()].map((execution) => execution.settled());
   return Promise.race([Promise.all(runs), sleep(GRACE_MS, undefined, { ref: false })]);
-}
-
-/** Any web page can send requests to 127.0.0.1, or point a host name of its own there. */
-function isOwn({ headers }: IncomingMessage, url: string): boolean {
-  const { host = '', origin = `http://${host}` } = headers;
-  const ownHost = new URL(url).host;
-  return [ownHost, ownHost.replace('127.0.0.1', 'localhost')].includes(host) && origin === `http://${host}`;
 }

@@ -16,7 +16,7 @@ interface RouteProperties {
 
 /** Answers a request as API Gateway would: find the template's route, check the token, invoke the route's function. */
 export function answerAsGateway(stack: LocalStack, key: KeyObject, request: IncomingMessage): Promise<Reply> {
-  return invokeRoute(stack, key, request).catch(replyToError);
+  return invokeRoute(stack, request, () => claimsOf(request, key)).catch(replyToError);
 }
 
 export function replyToError(error: unknown): Reply {
@@ -26,10 +26,11 @@ export function replyToError(error: unknown): Reply {
 /** Joined as text, since a path that starts with two slashes would otherwise be read as a host. */
 export const urlOf = (request: IncomingMessage): URL => new URL(`http://127.0.0.1/${request.url?.slice(1)}`);
 
-async function invokeRoute(
+/** `authorize` stands in for the JWT authorizer, on the routes that have it. */
+export async function invokeRoute(
   { template, functions }: LocalStack,
-  key: KeyObject,
   request: IncomingMessage,
+  authorize: () => Promise<Record<string, string>>,
 ): Promise<Reply> {
   const { pathname, searchParams } = urlOf(request);
   const [found] = template.idsOf('AWS::ApiGatewayV2::Route').flatMap((id) => {
@@ -40,7 +41,7 @@ async function invokeRoute(
   });
   if (!found) throw new Problem(404, 'There is no such route. GET /openapi.json lists them.');
 
-  const authorizer = found.AuthorizationType === 'JWT' ? { jwt: { claims: await claimsOf(request, key) } } : undefined;
+  const authorizer = found.AuthorizationType === 'JWT' ? { jwt: { claims: await authorize() } } : undefined;
   const { IntegrationUri } = template.properties<{ IntegrationUri: string }>(nameIn(found.Target));
   const event = {
     version: '2.0',

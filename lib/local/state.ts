@@ -20,7 +20,7 @@ export interface DevRecord {
 export class DevState {
   readonly dir: string;
 
-  constructor(catalog: string) {
+  constructor(readonly catalog: string) {
     const path = resolve(catalog);
     this.dir = resolve(WORK_DIR, 'dev', `${basename(path)}-${sha256(path).slice(0, 8)}`);
   }

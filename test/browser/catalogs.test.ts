@@ -34,8 +34,8 @@ function generated(ids, options?) {
 }
 
 it('shows a mistake in the catalog, goes on serving, and reloads the fix', async () => {
-  const catalog = generated(['greet']);
-  const { server, serving, model, page, outcome, ask } = await open(catalog);
+  const catalog = generated(['greet'], { approval: { by: 'boss', when: 'context.params.count > 1' } });
+  const { server, serving, model, page, outcome, region, ask, button, shows, checks } = await open(catalog);
   const stopping = new AbortController();
   const reloading = reloadOnChange(server, { catalog, serving, signal: stopping.signal, onStart() {}, onEnd() {} });
   onTestFinished(() => {
@@ -51,15 +51,29 @@ it('shows a mistake in the catalog, goes on serving, and reloads the fix', async
   };
   const text = model.on('Hello', chooses('greet', { count: 1 }));
 
+  await ask(model.on('Hello twice', chooses('greet', { count: 2 })), 'awaiting_approval');
+  await page.setViewportSize({ width: 400, height: 600 });
+  await region('Catalog').scrollIntoViewIfNeeded();
   save(source.replace('closed(z.int().min(1).max(9))', 'closed(z.string())'));
   expect(await page.getByRole('alert').innerText()).toMatch(/has a mistake.*greet.*count/s);
+  expect((await page.getByRole('alert').boundingBox()).y).toBeGreaterThanOrEqual(0);
   await ask(text, 'completed');
 
-  save(source.replace('Done.', 'Good morning.').replace('Do greet to a thing.', 'Says hello.'));
+  const failing = "({ count }) => { if (count === 0) throw new Error('The kettle is off.'); }";
+  const changed = source.replace('min(1)', 'min(0)').replace("() => 'done'", failing);
+  save(changed.replace('Done.', 'Good morning.').replace('Do greet to a thing.', 'Says hello.'));
   await page.getByRole('table').getByText('Says hello.').waitFor({ timeout: 200_000 });
   await page.getByRole('alert').waitFor({ state: 'detached' });
   await ask(text, 'completed');
   expect(await outcome.innerText()).toContain('Good morning.');
+
+  await button('Approve').click();
+  await shows('rejected');
+  expect(await outcome.innerText()).toMatch(/registry_mismatch.*changed after this request was decided/s);
+  expect(await checks('failed')).toHaveLength(1);
+  await ask(model.on('Hello never', chooses('greet', { count: 0 })), 'outcome_unknown');
+  expect(await region('From the log').innerText()).toContain('The kettle is off.');
+  expect(await checks('failed')).toEqual(['action run']);
 });
 
 it('sends each kind of value in its own type, and lets the requester confirm', async () => {

@@ -45,6 +45,18 @@ describe('who is answered', () => {
     for (const [method, path] of ROUTES) expect((await send(method, path, headers())).status, path).toBe(403);
   });
 
+  it('lets a named origin call the API, and nothing of the playground', async () => {
+    const origin = 'http://localhost:5173';
+    const answers = [];
+    for (const [method, path] of [...ROUTES, ['POST', '/requests/../playground/token']]) {
+      const { status, headers } = await send(method, path, { origin });
+      answers.push([status, headers['access-control-allow-origin']]);
+    }
+    const refused = [403, undefined];
+    expect(answers).toEqual([refused, refused, refused, [401, origin], [204, origin], refused]);
+    expect((await send('POST', '/requests', { origin, host: `shop.example:${port()}` })).status).toBe(403);
+  });
+
   it.each(['127.0.0.1', 'localhost'])(
     'serves the page as %s, with nothing inline and nothing from elsewhere',
     async (name) => {
@@ -76,8 +88,8 @@ it('takes a ticket from its queue, lists it in the playground, and sends its out
   const outcomes = async () =>
     (await drain(dev.sqs, dev.stack.services.deployment.outcomesQueue)).map(({ Body }) => JSON.parse(Body));
   await expect.poll(outcomes, PATIENTLY).toMatchObject([{ ticketId: 'T-1', message: 'Order ORD-10001 is shipped.' }]);
-  const { recent } = JSON.parse((await send('GET', '/playground/overview')).body);
-  expect(recent[0]).toMatchObject({ text: LOOKUP, status: 'completed' });
+  const { requests } = JSON.parse((await send('GET', '/playground/requests')).body);
+  expect(requests[0]).toMatchObject({ text: LOOKUP, status: 'completed' });
 });
 
 describe('after a restart', () => {

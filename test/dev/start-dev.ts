@@ -17,8 +17,9 @@ export async function startDev(catalog = 'catalog/support') {
   const dev = {
     model,
     serving,
+    state,
     async start(port = 0) {
-      dev.server = new DevServer(state);
+      dev.server = new DevServer(state, ['http://localhost:5173']);
       await dev.server.listen(port);
       dev.stack = await dev.server.serve(serving);
       dev.sqs = new SQSClient(dev.stack.services.clientConfig);

@@ -35,7 +35,7 @@ const TARGET = 'catalog env stack';
 it.each([
   ['init <dir>', ''],
   ['run [text]', `${MODEL} file role subject claim locale time-zone`],
-  ['dev', `${MODEL} port`],
+  ['dev', `${MODEL} port allow-origin`],
   ['token', 'catalog subject role claim'],
   ['catalog lock', 'catalog app'],
   ['catalog check', 'catalog app'],

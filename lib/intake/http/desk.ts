@@ -2,8 +2,10 @@
 import type * as z from 'zod';
 import { localize } from '../../core/locales.ts';
 import type { Status } from '../../core/outcome.ts';
+import type { Caller } from '../../core/request.ts';
 import { isMissed } from '../../core/status.ts';
 import { isBlank } from '../../core/values.ts';
+import type { Ledger } from '../../store/ledger.ts';
 import { listRequests, readListed, summaryOf } from '../../store/listing.ts';
 import { rerouteOf } from '../follow-up.ts';
 import { destinationOf, storyOf, whyNoDestination } from '../story.ts';
@@ -19,16 +21,27 @@ export const getRequests: Route = {
   reply: schemas.Requests,
   statuses: { 200: 'One page. It may be short or empty, and still have a `next`.', 400: 'A filter cannot be read.' },
   async handle(call) {
-    const { status, since, ...filter } = parseInput(schemas.RequestFilter, call.query, 'query');
-    const { requests, next } = await listRequests(call.services.ledger, {
-      ...filter,
-      status: status as Status | undefined,
-      since: since && new Date(since).toISOString(),
-      requester: (await deskOf(call)) ? undefined : call.caller,
-    });
-    return jsonReply(200, { requests: requests.map(summaryOf), next });
+    return jsonReply(
+      200,
+      await readRequests(call.services.ledger, call.query, (await deskOf(call)) ? 'everyone' : call.caller),
+    );
   },
 };
+
+export async function readRequests(
+  ledger: Ledger,
+  query: Call['query'],
+  whose: Caller | 'everyone',
+): Promise<z.infer<typeof schemas.Requests>> {
+  const { status, since, ...filter } = parseInput(schemas.RequestFilter, query, 'query');
+  const { requests, next } = await listRequests(ledger, {
+    ...filter,
+    status: status as Status | undefined,
+    since: since && new Date(since).toISOString(),
+    requester: whose === 'everyone' ? undefined : whose,
+  });
+  return { requests: requests.map(summaryOf), next };
+}
 
 const FOR_THE_DESK = { 403: 'You have no desk role.', 404: 'There is no such request.' };
 

@@ -24,6 +24,12 @@ export const ROUTE_KEYS = [
   'GET /openapi.json',
 ] as const;
 
+/** What another origin's page may send and read, once that origin is allowed. */
+export const CORS = {
+  allowHeaders: ['authorization', 'content-type', 'idempotency-key', 'prefer'],
+  exposeHeaders: ['location', 'retry-after'],
+};
+
 export type RouteKey = (typeof ROUTE_KEYS)[number];
 
 export interface ApiServices extends IntakeServices {

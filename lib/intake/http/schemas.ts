@@ -142,6 +142,11 @@ export const Requests = z.object({ requests: z.array(RequestSummary), next });
 export const Story = z.object({
   outcome: Outcome,
   entries: values.describe("The ledger's entries by slot, as `show --json` gives them, less their digests."),
+  history: z
+    .array(z.object({ at: z.string(), slot: z.string(), lines: z.array(z.string()) }))
+    .describe('As `show` tells it.'),
+  seats: z.array(z.array(z.string())).describe('For each yes that it needs, in order, the roles that may give it.'),
+  limits: z.array(z.string()).describe("Its action's limits, in words."),
   followedBy,
   offered: z.array(z.string()).optional().describe("The actions that the requester's roles had."),
   withheld: z.array(z.string()).optional().describe("The catalog's other actions."),

@@ -2,33 +2,17 @@ import type { KeyObject } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import * as z from 'zod';
 import { own } from '../../core/manifest.ts';
+import { pageFiles } from '../../infra/pages.ts';
+import { readRequests } from '../../intake/http/desk.ts';
+import { pageFile, pageHeaders } from '../../intake/http/page.ts';
 import { jsonReply, Problem, type Reply } from '../../intake/http/problem.ts';
 import { parseInput } from '../../intake/http/route.ts';
 import { REQUEST_ID } from '../../store/layout.ts';
 import { readBody, urlOf } from '../http-api.ts';
 import type { LocalStack } from '../stack.ts';
 import { issueToken } from '../tokens.ts';
-import { pageFile } from './files.ts';
-import { catalogView, overview, type ReloadState } from './views.ts';
-
-const HEADERS = {
-  'content-security-policy': [
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self'",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-    "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
-  ].join('; '),
-  'cross-origin-opener-policy': 'same-origin',
-  'cross-origin-resource-policy': 'same-origin',
-  'x-content-type-options': 'nosniff',
-  'cache-control': 'no-store',
-};
+import type { LoggedErrors } from './logged-errors.ts';
+import { catalogView, overview, type ReloadState, runView } from './views.ts';
 
 const Caller = z.object({
   subject: z.string().min(1),
@@ -41,24 +25,29 @@ const Caller = z.object({
 interface Call {
   readonly stack: LocalStack;
   readonly key: KeyObject;
+  /** The catalog's folder. */
+  readonly catalog: string;
   readonly reload: ReloadState;
+  readonly errors: LoggedErrors;
   readonly request: IncomingMessage;
 }
 
-/** Input and approvals are missing here because the page sends them to the real API, with a token. */
+/** Input, approvals and reroutes are missing here because the page sends them to the real API, with a token. */
 const ROUTES: Record<string, (call: Call) => unknown> = {
-  'GET /playground/catalog': ({ stack }) => catalogView(stack),
+  'GET /playground/catalog': ({ stack, catalog }) => catalogView(stack, catalog),
   'GET /playground/overview': ({ stack, reload }) => overview(stack, reload),
-  async 'GET /playground/run'({ stack, request }) {
+  'GET /playground/requests': ({ stack, request }) =>
+    readRequests(stack.services.ledger, Object.fromEntries(urlOf(request).searchParams), 'everyone'),
+  async 'GET /playground/run'({ stack, request, errors }) {
     const requestId = urlOf(request).searchParams.get('id') ?? '';
-    const exists = REQUEST_ID.test(requestId) && (await stack.services.ledger.read({ requestId }, ['request'])).request;
-    if (!exists) throw new Problem(404, 'There is no request with this id.');
-    return stack.runOf(requestId);
+    const run = REQUEST_ID.test(requestId) && (await runView(stack, requestId, errors.of(requestId)));
+    if (!run) throw new Problem(404, 'There is no request with this id. It may be from before the state was deleted.');
+    return run;
   },
   // As `run` does it, since a token can carry neither facts nor an unverified caller.
   async 'POST /playground/run'({ stack, request }) {
     const { text, caller } = await readJson(request, z.object({ text: z.string(), caller: Caller }));
-    return stack.send(text, caller);
+    return (await stack.send(text, caller)).outcome;
   },
   'POST /playground/token': async ({ key, request }) => issueToken(key, await readJson(request, Caller)),
 };
@@ -68,9 +57,16 @@ export async function answerAsPlayground(call: Call): Promise<Reply | undefined>
   const { method } = call.request;
   const { pathname } = urlOf(call.request);
   const route = own(ROUTES, `${method} ${pathname}`);
-  if (route) return jsonReply(200, await route(call), HEADERS);
-  const file = method === 'GET' ? await pageFile(pathname) : undefined;
-  return file && { statusCode: 200, headers: { ...HEADERS, 'content-type': file.type }, body: file.text };
+  if (route) return jsonReply(200, await route(call), pageHeaders());
+  const name = pathname === '/' ? 'index.html' : /^\/playground\/(.+)/.exec(pathname)?.[1];
+  return method === 'GET' && name ? pageFile(name, readPageFile) : undefined;
+}
+
+let files: Record<string, Uint8Array> | undefined;
+
+function readPageFile(name: string): string {
+  files ??= pageFiles('playground');
+  return new TextDecoder().decode(files[name]);
 }
 
 async function readJson<T>(request: IncomingMessage, schema: z.ZodType<T>): Promise<T> {

@@ -1,15 +1,17 @@
 // What the server sends to the page.
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { StateMachineDefinition } from 'aws-local-stepfunctions';
 import type { SampleCaller } from '../../catalog/catalog.ts';
-import type { Manifest } from '../../core/manifest.ts';
-import type { Outcome } from '../../core/outcome.ts';
+import { approvalInWords, limitInWords } from '../../catalog/wording.ts';
+import { seatsOf, widestApproval } from '../../core/approvals.ts';
+import { type Manifest, permittedActions } from '../../core/manifest.ts';
 import type { Circumstances } from '../../core/release.ts';
-import { currentOutcome, STATUS_SLOTS } from '../../core/status.ts';
+import { type Story, storyOf } from '../../intake/story.ts';
+import { readRows } from '../../rows.ts';
 import type { LocalStack } from '../stack.ts';
 
-const RECENT_REQUESTS = 8;
-const MAX_SUMMARY_LENGTH = 200;
+const MAX_SUGGESTIONS = 10;
 
 export interface ReloadState {
   readonly isBusy: boolean;
@@ -17,16 +19,23 @@ export interface ReloadState {
   readonly mistake?: string;
 }
 
+/** A request to try, with the caller that it was written for where that isn't the sample caller. */
+export interface Suggestion {
+  readonly text: string;
+  readonly role?: string;
+  readonly facts?: object;
+}
+
 /** What changes only with a reload. */
 export interface CatalogView {
   readonly manifest: Manifest;
   readonly sampleCaller: SampleCaller;
   readonly definition: StateMachineDefinition;
-}
-
-export interface RequestSummary extends Pick<Outcome, 'requestId' | 'status'> {
-  /** Absent once it has been erased. */
-  readonly text?: string;
+  readonly suggestions: readonly Suggestion[];
+  /** Each action's approvals and limits, in words. */
+  readonly rules: Readonly<Record<string, readonly string[]>>;
+  /** For each action that can wait, the roles that may give each yes. */
+  readonly seats: readonly (readonly (readonly string[])[])[];
 }
 
 /** What the page asks for again and again. */
@@ -35,26 +44,67 @@ export interface Overview {
   readonly revision: string;
   readonly reload: ReloadState;
   readonly revoked?: Circumstances['revoked'];
-  /** The newest first, by whichever way they came in. */
-  readonly recent: readonly RequestSummary[];
+  /** The id of the last request, by whichever way it came in. */
+  readonly newest?: string;
 }
 
-export function catalogView({ manifest, template, stepFunctions }: LocalStack): CatalogView {
-  return { manifest, sampleCaller: template.assembly.sampleCaller, definition: stepFunctions.engine.definition };
+export interface RunView extends Story {
+  readonly path: readonly string[];
+  /** What its functions logged as going wrong. */
+  readonly errors: readonly string[];
+}
+
+/** The demo's requests are written for the sample data. An action's examples are written for the model, with made-up ids. */
+function suggestionsFor(manifest: Manifest, { role }: SampleCaller, catalog: string): Suggestion[] {
+  const file = join(catalog, 'demo.jsonl');
+  const demo = (existsSync(file) ? readDemo(file) : []).filter(({ text }) => typeof text === 'string');
+  const examples = permittedActions(manifest, [role]).flatMap(([, action]) => action.examples.slice(0, 1));
+  return demo.length > 0 ? demo : [...manifest.outOfScope.slice(0, 1), ...examples].map((text) => ({ text }));
+}
+
+function readDemo(file: string): Suggestion[] {
+  try {
+    return readRows(file).flatMap((row) => ('fields' in row ? (row.fields as unknown as Suggestion) : []));
+  } catch {
+    // `run --file` says what is wrong with it.
+    return [];
+  }
+}
+
+export function catalogView({ manifest, template, stepFunctions }: LocalStack, catalog: string): CatalogView {
+  const [{ sampleCaller }, actions] = [template.assembly, Object.entries(manifest.actions)];
+  const rules = actions.map(([id, action]) => {
+    const { approval, limits = [] } = action;
+    const lines = [
+      ...(approval ? [`Needs ${approvalInWords(approval)}.`] : []),
+      ...limits.map((limit) => `Up to ${limitInWords(limit, action)}.`),
+    ];
+    return [id, lines.map((line) => line.replaceAll('`', ''))];
+  });
+  return {
+    ...{ manifest, sampleCaller, definition: stepFunctions.engine.definition },
+    suggestions: suggestionsFor(manifest, sampleCaller, catalog).slice(0, MAX_SUGGESTIONS),
+    rules: Object.fromEntries(rules),
+    seats: actions.map(([, action]) => seatsOf(widestApproval(manifest, action))).filter(({ length }) => length > 0),
+  };
 }
 
 export async function overview(stack: LocalStack, reload: ReloadState): Promise<Overview> {
-  const { ledger, releases, deployment } = stack.services;
-  const summarize = async (requestId: string): Promise<RequestSummary[]> => {
-    const entries = await ledger.read({ requestId }, STATUS_SLOTS);
-    const status = currentOutcome(requestId, entries)?.status;
-    return status ? [{ requestId, status, text: entries.request?.content?.text.slice(0, MAX_SUMMARY_LENGTH) }] : [];
-  };
-  const newest = [...stack.stepFunctions.executions.keys()].slice(-RECENT_REQUESTS).reverse();
+  const { releases, deployment } = stack.services;
   return {
     revision: basename(stack.template.assembly.dir),
     reload,
     revoked: (await releases.load(deployment.release, { upToDate: true }))?.revoked,
-    recent: (await Promise.all(newest.map(summarize))).flat(),
+    newest: [...stack.stepFunctions.executions.keys()].at(-1),
   };
+}
+
+export async function runView(
+  stack: LocalStack,
+  requestId: string,
+  errors: readonly string[],
+): Promise<RunView | undefined> {
+  const { services, stepFunctions } = stack;
+  const story = await storyOf(services, await services.releases.load(services.deployment.release), requestId);
+  return story && { ...story, path: stepFunctions.executions.get(requestId)?.path ?? [], errors };
 }

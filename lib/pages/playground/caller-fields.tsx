@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { CatalogView } from '../../local/playground/views.ts';
-import type { CallerDraft } from './caller.ts';
+import { type CallerDraft, withRole } from './caller.ts';
 
 interface Props {
   readonly catalog: CatalogView;
@@ -8,10 +8,10 @@ interface Props {
   readonly onChange: (caller: CallerDraft) => void;
 }
 
-export function CallerFields({ catalog: { manifest, sampleCaller }, caller, onChange }: Props): VNode {
+export function CallerFields({ catalog, caller, onChange }: Props): VNode {
+  const { manifest } = catalog;
   const change = (part: Partial<CallerDraft>): void => onChange({ ...caller, ...part });
-  const pickRole = (role: string): void =>
-    change({ role, subject: role === sampleCaller.role ? sampleCaller.subject : `${role}-1` });
+  const pickRole = (role: string): void => onChange(withRole(caller, role, catalog));
 
   return (
     <>

@@ -17,6 +17,10 @@ export function sampleDraft({ sampleCaller }: CatalogView): CallerDraft {
   return { role, subject, claims, facts: JSON.stringify(facts, null, 2), verified: true };
 }
 
+export function withRole(caller: CallerDraft, role: string, { sampleCaller }: CatalogView): CallerDraft {
+  return { ...caller, role, subject: role === sampleCaller.role ? sampleCaller.subject : `${role}-1` };
+}
+
 export function askerOf({ role, subject, claims, facts, verified }: CallerDraft): Asker {
   const given = Object.entries(claims).filter(([, value]) => value !== '');
   return {

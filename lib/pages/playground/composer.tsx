@@ -1,30 +1,33 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { type Manifest, permittedActions } from '../../core/manifest.ts';
-import { useTask } from '../shared/hooks.ts';
+import type { CatalogView, Suggestion } from '../../local/playground/views.ts';
+import { SETTLE_MS, useTask } from '../shared/hooks.ts';
 import { Failure } from '../shared/parts.tsx';
-import { askerOf, type CallerDraft } from './caller.ts';
+import { askerOf, type CallerDraft, withRole } from './caller.ts';
+import { CallerFields } from './caller-fields.tsx';
 import { sendRequest } from './server.ts';
 
-const ACTION_EXAMPLES = 4;
-
 interface Props {
-  readonly manifest: Manifest;
+  readonly catalog: CatalogView;
   readonly caller: CallerDraft;
+  readonly onCallerChange: (caller: CallerDraft) => void;
   readonly onSent: (requestId: string) => void;
-  /** The caller's fields. */
-  readonly children: ComponentChildren;
 }
 
-export function Composer({ manifest, caller, onSent, children }: Props): VNode {
+export function Composer({ catalog, caller, onCallerChange, onSent }: Props): VNode {
   const [text, setText] = useState('');
   const form = useRef<HTMLFormElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
+  const last = useRef({ sent: '', at: 0 });
   const task = useTask();
 
   const submit = (event: Event): void => {
     event.preventDefault();
-    void task.start(async () => onSent((await sendRequest(askerOf(caller), text)).outcome.requestId));
+    const sent = JSON.stringify([caller, text]);
+    // A request can end between the two halves of a double click.
+    if (sent === last.current.sent && event.timeStamp - last.current.at < SETTLE_MS) return;
+    last.current = { sent, at: event.timeStamp };
+    void task.start(async () => onSent((await sendRequest(askerOf(caller), text)).requestId));
   };
   const sendOnEnter = (event: KeyboardEvent): void => {
     // An input method uses Enter to end a word.
@@ -32,17 +35,18 @@ export function Composer({ manifest, caller, onSent, children }: Props): VNode {
     event.preventDefault();
     form.current?.requestSubmit();
   };
-  const fillIn = (example: string): void => {
-    setText(example);
+  const fillIn = ({ text, role, facts }: Suggestion): void => {
+    const asker = role && role !== caller.role ? withRole(caller, role, catalog) : caller;
+    const allFacts = { ...catalog.sampleCaller.facts, ...facts };
+    onCallerChange(facts ? { ...asker, facts: JSON.stringify(allFacts, null, 2) } : asker);
+    setText(text);
     box.current?.focus();
   };
-  const ofActions = permittedActions(manifest, [caller.role]).flatMap(([, { examples }]) => examples.slice(0, 1));
-  const examples = [...ofActions.slice(0, ACTION_EXAMPLES), ...manifest.outOfScope.slice(0, 1)];
 
   return (
     <form class="card stack composer" aria-labelledby="ask" ref={form} onSubmit={submit}>
       <h2 id="ask">Ask</h2>
-      {children}
+      <CallerFields {...{ catalog, caller }} onChange={onCallerChange} />
       <label>
         Request
         <textarea
@@ -63,10 +67,10 @@ export function Composer({ manifest, caller, onSent, children }: Props): VNode {
       </div>
       <Failure error={task.error} />
       <ul class="examples" aria-label="Examples">
-        {examples.map((example) => (
-          <li key={example}>
-            <button type="button" title={example} onClick={() => fillIn(example)}>
-              {example}
+        {catalog.suggestions.map((example) => (
+          <li key={JSON.stringify(example)}>
+            <button type="button" title={example.text} onClick={() => fillIn(example)}>
+              {example.text}
             </button>
           </li>
         ))}

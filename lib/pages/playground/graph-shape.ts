@@ -15,9 +15,13 @@ export interface Shape {
 export function shapeOf({ StartAt, States }: StateMachineDefinition): Shape {
   const chainFrom = (name?: string): string[] => {
     const state = name ? States[name] : undefined;
-    return name && state ? [name, ...chainFrom('Next' in state ? state.Next : undefined)] : [];
+    if (!name || !state) return [];
+    // A branch's own Choice can skip ahead, and its last rule takes the long way.
+    const next = state.Type === 'Choice' ? state.Choices.at(-1)?.Next : 'Next' in state ? state.Next : undefined;
+    return [name, ...chainFrom(next)];
   };
-  const trunk = chainFrom(StartAt);
+  const first = chainFrom(StartAt);
+  const trunk = first.slice(0, first.findIndex((name) => States[name]?.Type === 'Choice') + 1);
   const choice = States[trunk.at(-1) ?? ''];
   const starts = choice?.Type === 'Choice' ? [...choice.Choices.map(({ Next }) => Next), choice.Default] : [];
   const chains = starts.map(chainFrom);

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
-import { type ActionManifest, type Manifest, needsOf } from '../../core/manifest.ts';
-import type { Overview } from '../../local/playground/views.ts';
-import { Scrolling } from '../shared/parts.tsx';
+import type { ActionManifest, Manifest } from '../../core/manifest.ts';
+import type { CatalogView, Overview } from '../../local/playground/views.ts';
+import { Names, Scrolling } from '../shared/parts.tsx';
 
 interface Props {
-  readonly manifest: Manifest;
+  readonly catalog: CatalogView;
   readonly revoked: Overview['revoked'];
 }
 
-export function Permissions({ manifest, revoked }: Props): VNode {
-  const { actions, roles, policy } = manifest;
+export function Permissions({ catalog: { manifest, rules }, revoked }: Props): VNode {
+  const { actions, roles, policy, desk } = manifest;
   return (
     <section class="card stack catalog" aria-labelledby="catalog">
       <h2 id="catalog">
@@ -26,7 +26,7 @@ export function Permissions({ manifest, revoked }: Props): VNode {
                 </th>
               ))}
               <th scope="col">Effect</th>
-              <th scope="col">Approval</th>
+              <th scope="col">Approvals and limits</th>
               <th scope="col">Parameters and their origins</th>
             </tr>
           </thead>
@@ -35,12 +35,18 @@ export function Permissions({ manifest, revoked }: Props): VNode {
               <ActionRow
                 key={id}
                 {...{ id, action, manifest }}
+                rules={rules[id] ?? []}
                 isRevoked={!!revoked && (revoked.version || revoked.actions.includes(id))}
               />
             ))}
           </tbody>
         </table>
       </Scrolling>
+      {desk && (
+        <p>
+          At the desk, <Names names={desk} /> may read everyone’s requests, and reroute what was missed.
+        </p>
+      )}
       {policy && (
         <details>
           <summary>The policy, which can only forbid further</summary>
@@ -55,10 +61,11 @@ interface ActionRowProps {
   readonly id: string;
   readonly action: ActionManifest;
   readonly manifest: Manifest;
+  readonly rules: readonly string[];
   readonly isRevoked: boolean;
 }
 
-function ActionRow({ id, action, manifest, isRevoked }: ActionRowProps): VNode {
+function ActionRow({ id, action, manifest, rules, isRevoked }: ActionRowProps): VNode {
   return (
     <tr>
       <th scope="row">
@@ -72,7 +79,7 @@ function ActionRow({ id, action, manifest, isRevoked }: ActionRowProps): VNode {
       </th>
       {manifest.roles.map((role) => (
         <td key={role} class="permitted">
-          {action.roles.includes(role) ? (
+          {action.roles.includes(role) && !isRevoked ? (
             <span role="img" aria-label="yes">
               ✓
             </span>
@@ -84,12 +91,7 @@ function ActionRow({ id, action, manifest, isRevoked }: ActionRowProps): VNode {
         </td>
       ))}
       <td>{action.effect}</td>
-      <td>
-        {action.approval &&
-          needsOf(action.approval)
-            .map(({ by }) => by.join(' or '))
-            .join(', then ')}
-      </td>
+      <td class="rules">{rules.join(' ')}</td>
       <td>
         <ul class="params">
           {action.params.map(({ name, origin }) => (

@@ -1,79 +1,124 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { visible } from '../../core/visible.ts';
-import type { CatalogView } from '../../local/playground/views.ts';
-import type { Run } from '../../local/stack.ts';
-import { Checks } from '../shared/checks.tsx';
-import { Clipped, ERASED, StatusBadge, TONES } from '../shared/parts.tsx';
-import { Effect, Proposal } from '../shared/proposal.tsx';
+import { isAtDesk } from '../../core/manifest.ts';
+import type { CatalogView, RunView } from '../../local/playground/views.ts';
+import type { TokenClaims } from '../../local/tokens.ts';
+import { RerouteForm, ValuesForm } from '../shared/forms.tsx';
+import { useSettled, useTask } from '../shared/hooks.ts';
+import { Clipped, Failure, Name, Part, TONES } from '../shared/parts.tsx';
+import { Details, Exchange } from '../shared/story.tsx';
 import { Graph } from './graph.tsx';
-import { InputForm } from './input-form.tsx';
+import { apiAs } from './server.ts';
 
-interface Props {
+interface Acting {
   readonly catalog: CatalogView;
-  readonly run?: Run;
-  readonly turn: number;
-  readonly onFollowUp: (requestId: string) => void;
+  /** The caller that the form has now, who need not be the one who asked. */
+  readonly picked: TokenClaims;
+  readonly show: (requestId: string) => void;
 }
 
-export function RunPanel({ catalog, run, turn, onFollowUp }: Props): VNode {
+interface Props extends Acting {
+  readonly run?: RunView;
+  readonly absence: string;
+  /** Differs each time that the user asks to see a request. */
+  readonly change?: string;
+  readonly onUse: () => void;
+}
+
+export function RunPanel({ run, absence, change, onUse, ...acting }: Props): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    if (turn === 0) return;
+    if (!change) return;
     heading.current?.parentElement?.scrollIntoView({ block: 'nearest' });
     // An answered form or approval leaves the page, and would take the keyboard's place with it.
-    if (document.activeElement?.closest('.approval, .follow-up')) heading.current?.focus();
-  }, [turn]);
+    if (!document.activeElement?.closest('.composer')) heading.current?.focus({ preventScroll: true });
+  }, [change]);
 
   return (
-    <section class="card run" aria-labelledby="outcome">
+    <section class="card run" aria-labelledby="outcome" onFocusIn={onUse}>
       <div class="stack exchange" aria-live="polite">
         <h2 id="outcome" tabIndex={-1} ref={heading}>
           Outcome
         </h2>
-        {run ? <Exchange run={run} /> : <p class="quiet">Send a request to see which way it goes, and why.</p>}
+        {run ? <Exchange story={run} /> : <p class="quiet">{absence}</p>}
+        {!!run?.errors.length && (
+          <Part title="From the log">
+            <div class="banner">
+              <Clipped text={run.errors.join('\n')} />
+            </div>
+          </Part>
+        )}
       </div>
-      {run?.outcome.fields && <InputForm key={run.outcome.requestId} run={run} onSent={onFollowUp} />}
-      <Graph definition={catalog.definition} path={run?.path ?? []} tone={run ? TONES[run.outcome.status] : 'plain'} />
-      {run && (
-        <div class="columns">
-          <div class="stack">
-            <Proposal entries={run.entries} />
-            <Effect entries={run.entries} />
-          </div>
-          <Checks decision={run.entries.decision} />
-        </div>
-      )}
+      {run && !run.followedBy && <NextSteps key={run.outcome.requestId} run={run} {...acting} />}
+      <Graph
+        definition={acting.catalog.definition}
+        path={run?.path ?? []}
+        tone={run ? TONES[run.outcome.status] : 'plain'}
+      />
+      {run && <Details story={run} />}
     </section>
   );
 }
 
-function Exchange({ run: { outcome, entries } }: { readonly run: Run }): VNode {
-  const { record, content } = entries.request ?? {};
+/** What its requester, or the desk, can still do about a request. */
+function NextSteps({ run, catalog: { manifest }, picked, show }: Acting & { readonly run: RunView }): VNode | null {
+  const { requestId, status, fields, params } = run.outcome;
+  const requester = run.entries.request?.content?.caller;
+  const [task, isSettled] = [useTask(), useSettled(status)];
+  if (!requester) return null;
+  const agent = isAtDesk(manifest, picked.roles) ? picked : { subject: 'playground-agent', roles: manifest.desk ?? [] };
+  const sender = (
+    <p class={requester.subject === picked.subject ? 'quiet' : undefined}>
+      Sent as <Name>{requester.subject}</Name>, who made the request
+      {requester.subject !== picked.subject && (
+        <strong>
+          , and not as <Name>{picked.subject}</Name>
+        </strong>
+      )}
+      .
+    </p>
+  );
+  const withdraw = async (): Promise<void> => show((await apiAs(requester).withdraw(requestId)).requestId);
+
   return (
     <>
-      <div>
-        <Clipped text={content?.text ?? ERASED} />
-        <small>
-          From <bdi>{visible(content?.caller.subject ?? ERASED)}</bdi> ({record?.roles.join(', ') || 'no role'}
-          {content?.caller.verified === false && ', unverified'}) by {record?.channel} ·{' '}
-          <code>{outcome.requestId}</code>
-        </small>
-      </div>
-      <div class="reply" data-tone={TONES[outcome.status]}>
-        <p class="row">
-          <StatusBadge status={outcome.status} />
-          <span>
-            reason <code>{outcome.reason}</code>
-          </span>
-          {outcome.action && (
-            <span>
-              action <code>{outcome.action}</code>
-            </span>
-          )}
-        </p>
-        <Clipped text={outcome.message} />
-      </div>
+      {fields && !requester.verified && (
+        <p class="quiet">An unverified requester can’t follow up, and has to ask again.</p>
+      )}
+      {fields && requester.verified && (
+        <ValuesForm
+          title="Missing values"
+          note="sent as data, with no model call"
+          button="Continue"
+          {...{ fields, params }}
+          send={async (values) => show((await apiAs(requester).input(requestId, values)).requestId)}
+        >
+          {sender}
+        </ValuesForm>
+      )}
+      {status === 'awaiting_approval' && requester.verified && (
+        <div class="row">
+          <button
+            type="button"
+            aria-disabled={!isSettled || task.isBusy}
+            onClick={() => isSettled && task.start(withdraw)}
+          >
+            Withdraw
+          </button>
+          {sender}
+          <Failure error={task.error} />
+        </div>
+      )}
+      {run.destinations && (
+        <details open={!fields}>
+          <summary>At the desk</summary>
+          <RerouteForm story={run} api={apiAs(agent)} onSent={(outcome) => show(outcome.requestId)}>
+            <p class="quiet">
+              You reroute as <Name>{agent.subject}</Name> ({agent.roles.join(', ')}).
+            </p>
+          </RerouteForm>
+        </details>
+      )}
     </>
   );
 }

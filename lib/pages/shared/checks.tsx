@@ -1,13 +1,16 @@
 import type { VNode } from 'preact';
-import type { Entry } from '../../core/entries.ts';
-import { CHECKS, type Check, type Decision, statusOf } from '../../core/outcome.ts';
-import { ERASED, TONES } from './parts.tsx';
+import { type RequestEntries, rulingOf } from '../../core/entries.ts';
+import { CHECKS, type Check, type Decision, type Reason, statusOf } from '../../core/outcome.ts';
+import { ERASED, Part, TONES } from './parts.tsx';
 
-const MEANINGS: Record<Check, string> = {
+/** The checks of the decision, and then what an allowed action still has to get past. */
+type Step = Check | 'approval' | 'start' | 'action run';
+
+const MEANINGS: Record<Step, string> = {
   signature: 'The catalog’s signature is good',
   request: 'Intake accepted the text',
   release: 'The release is in force',
-  proposal: 'The model chose one action',
+  proposal: 'One action was chosen',
   action: 'The catalog lists that action',
   role: 'This caller may ask for it',
   revocation: 'The action is not revoked',
@@ -19,47 +22,69 @@ const MEANINGS: Record<Check, string> = {
   policy: 'No policy rule forbids it',
   limits: 'No limit is reached',
   mode: 'Shadow mode is off',
+  approval: 'Everyone who must say yes has',
+  start: 'All this still holds just before the effect',
+  'action run': 'The handler did the work',
 };
 
-export function Checks({ decision: entry }: { readonly decision?: Entry<'decision'> }): VNode {
-  const decision = entry?.content;
+/** The first step that was not passed. Without a reason, it is still to come. */
+interface Stop {
+  readonly step: Step;
+  readonly reason?: Reason;
+  readonly particulars?: readonly (string | undefined)[];
+}
+
+function stopOf(decision: Decision, { check, approval, claim, result, outcome }: RequestEntries): Stop | undefined {
+  if (!decision.allowed) {
+    const { check: step, reason, detail, rules, fields, code } = decision;
+    const missing = fields?.flatMap(({ name, optional }) => (optional ? [] : name)).join(', ');
+    return { step, reason, particulars: [detail, rules?.join(', '), missing, code] };
+  }
+  if (decision.lookup) return { step: 'lookup', reason: check?.void };
+  const reason = outcome?.record.reason;
+  if (decision.approval && !approval?.record?.approved) return { step: 'approval', reason };
+  if (!claim?.record) return { step: 'start', reason };
+  return result?.record.succeeded ? undefined : { step: 'action run', reason, particulars: [result?.record.declined] };
+}
+
+export function Checks({ entries }: { readonly entries: RequestEntries }): VNode {
+  const entry = entries.decision;
+  const last = rulingOf(entries)?.content ?? entry?.content;
   const absence = entry?.void ? `None was made: ${entry.void}.` : entry ? ERASED : 'None so far.';
+  const fallback = last?.insteadOf && stopOf(last, entries);
   return (
-    <section class="stack" aria-labelledby="checks">
-      <h3 id="checks">
-        Checks <small>plain code, in this order</small>
-      </h3>
-      {decision ? <CheckList decision={decision.insteadOf ?? decision} /> : <p class="quiet">{absence}</p>}
-      {decision?.insteadOf && (
+    <Part title="Checks" note="plain code, in this order">
+      {last ? <CheckList decision={last.insteadOf ?? last} entries={entries} /> : <p class="quiet">{absence}</p>}
+      {last?.insteadOf && (
         <p>
-          So the fallback <code>{decision.action}</code> was checked in its place, and{' '}
-          {decision.allowed ? 'passed' : `stopped at ${decision.check}: ${decision.reason}`}.
+          So the fallback <code>{last.action}</code> was checked in its place, and{' '}
+          {fallback?.reason ? `stopped at ${fallback.step}: ${fallback.reason}` : 'passed'}.
         </p>
       )}
-    </section>
+    </Part>
   );
 }
 
-/** A refusal names the first check that failed, so those before it passed and those after it were never made. */
-function CheckList({ decision }: { readonly decision: Decision }): VNode {
-  const refusal = decision.allowed ? undefined : decision;
-  const stoppedAt = refusal ? CHECKS.indexOf(refusal.check) : CHECKS.length;
-  const missing = refusal?.fields?.map(({ name }) => name);
-  const particulars = [refusal?.detail, refusal?.rules?.join(', '), missing?.join(', ')];
+function CheckList({ decision, entries }: { readonly decision: Decision; readonly entries: RequestEntries }): VNode {
+  const [stop, decided] = [stopOf(decision, entries), entries.decision?.record];
+  const hasLookup = decided?.allowed && decided.lookup;
+  const steps: Step[] = [
+    ...CHECKS.filter((check) => hasLookup || (check !== 'lookup' && check !== 'picks')),
+    ...(decision.allowed && decision.approval ? (['approval'] as const) : []),
+    ...(decision.allowed ? (['start', 'action run'] as const) : []),
+  ];
+  const stoppedAt = stop ? steps.indexOf(stop.step) : steps.length;
   return (
     <ol class="checks">
-      {CHECKS.map((check, index) => {
-        const state = index < stoppedAt ? 'passed' : index === stoppedAt ? 'failed' : 'not reached';
+      {steps.map((step, index) => {
+        const reason = index === stoppedAt ? stop?.reason : undefined;
+        const state = index < stoppedAt ? 'passed' : reason ? 'failed' : 'not reached';
         return (
-          <li
-            key={check}
-            data-state={state}
-            data-tone={state === 'failed' ? TONES[statusOf(decision.reason)] : undefined}
-          >
+          <li key={step} data-state={state} data-tone={reason && TONES[statusOf(reason)]}>
             <span class="mark" role="img" aria-label={state} />
-            <code>{check}</code>
-            <span>{MEANINGS[check]}</span>
-            {state === 'failed' && <strong>{[decision.reason, ...particulars].filter(Boolean).join(': ')}</strong>}
+            <code>{step}</code>
+            <span>{MEANINGS[step]}</span>
+            {reason && <strong>{[reason, ...(stop?.particulars ?? [])].filter(Boolean).join(': ')}</strong>}
           </li>
         );
       })}

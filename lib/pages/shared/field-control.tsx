@@ -1,6 +1,10 @@
 import type { VNode } from 'preact';
 import type { Kind, Scalar, ValueSchema } from '../../core/manifest.ts';
 import type { Field } from '../../core/outcome.ts';
+import { Name } from './parts.tsx';
+
+/** A pick that has no options yet is typed, as a value or in words. */
+export type FormField = Field & { readonly picked?: true };
 
 function choicesOf(schema: ValueSchema): readonly Scalar[] {
   if (schema.type === 'boolean') return [true, false];
@@ -74,8 +78,51 @@ function control(field: Field): VNode {
   return <input name={name} placeholder={prefix && `${prefix}…`} autocomplete="off" />;
 }
 
-export function FieldControl({ field }: { readonly field: Field }): VNode {
-  const { name, schema, kind, optional, timeZone } = field;
+interface Props {
+  readonly field: FormField;
+  /** The part of a list that the requester's words did settle. */
+  readonly settled?: unknown;
+}
+
+function Options({ field: { name, schema, options = [], more }, settled }: Props): VNode {
+  const isList = schema.type === 'array';
+  // Two of a kind share a value, and only as many are ticked as were settled.
+  const isSettled = (value: string, index: number): boolean =>
+    options.slice(0, index).filter((option) => option.value === value).length <
+    [settled].flat().filter((each) => each === value).length;
+  return (
+    <fieldset class="options">
+      <legend>
+        {name}{' '}
+        <small>
+          <Name>{schema.description ?? ''}</Name>
+        </small>
+      </legend>
+      {options.map(({ value, label }, index) => (
+        <label key={index} class="tick">
+          <input
+            type={isList ? 'checkbox' : 'radio'}
+            name={name}
+            value={value}
+            required={!isList && !more}
+            defaultChecked={isSettled(value, index)}
+          />
+          <Name>{label}</Name>
+        </label>
+      ))}
+      {more && (
+        <label>
+          Or name one of the {more} others
+          <input name={`${name}.other`} autocomplete="off" />
+        </label>
+      )}
+    </fieldset>
+  );
+}
+
+export function FieldControl({ field, settled }: Props): VNode {
+  const { name, schema, kind, optional, timeZone, picked } = field;
+  if (field.options) return <Options {...{ field, settled }} />;
   // A kind's description ends with the format for the model, which the control takes care of.
   const about = kind ? schema.description?.replace(/(^| )(As |In [A-Z]{3}\b).*/, '') : schema.description;
   return (
@@ -84,7 +131,7 @@ export function FieldControl({ field }: { readonly field: Field }): VNode {
       <label>
         {optional ? `${name} (optional)` : name}
         {control(field)}
-        <small>{[about, timeZone].filter(Boolean).join(' ')}</small>
+        <small>{[about, timeZone, picked && 'By its id, or in words.'].filter(Boolean).join(' ')}</small>
       </label>
       {kind?.is === 'duration' && (
         <label>
@@ -110,7 +157,11 @@ export function FieldControl({ field }: { readonly field: Field }): VNode {
 }
 
 /** A field's value in the type that its schema asks for, or nothing if it was left empty. */
-export function valueIn(data: FormData, { name, schema }: Field): unknown {
+export function valueIn(data: FormData, { name, schema, options }: Field): unknown {
+  if (options) {
+    const named = [...data.getAll(name), ...data.getAll(`${name}.other`)].filter(Boolean);
+    return schema.type === 'array' ? named : named.at(-1);
+  }
   const [from, to] = [data.get(`${name}.from`), data.get(`${name}.to`)];
   if (from || to) return { from, to };
   const [count, unit] = [data.get(name), data.get(`${name}.unit`)];

@@ -44,7 +44,7 @@ export function usePolled<T>(
 export interface Task {
   readonly isBusy: boolean;
   readonly error?: string;
-  /** Does nothing while the last work is under way, so that a double click sends once. */
+  /** Does nothing while the last work is under way. */
   start(work: () => Promise<void>): Promise<void>;
 }
 
@@ -63,4 +63,51 @@ export function useTask(): Task {
     setState({ isBusy: false, error });
   };
   return { ...state, start };
+}
+
+/** Longer than a double click, and than it takes to stop a click on something that has just moved. */
+export const SETTLE_MS = 800;
+
+/** False for a moment after it first shows and whenever `key` changes, so that a click meant for something else is lost. */
+export function useSettled(key: string): boolean {
+  const [settled, setSettled] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(key), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [key]);
+  return settled === key;
+}
+
+export const linkTo = (requestId: string): string => `#/requests/${requestId}`;
+
+/** The place that the address names, so that each has a link and the back button works. */
+export function usePlace(): { readonly hash: string; readonly requestId?: string } {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const read = (): void => setHash(location.hash);
+    read();
+    addEventListener('hashchange', read);
+    return () => removeEventListener('hashchange', read);
+  }, []);
+  return { hash, requestId: /^#\/requests\/([0-9a-f]{32})$/.exec(hash)?.[1] };
+}
+
+export interface Paging {
+  /** The filter, with `after` past the first page. */
+  readonly query: Readonly<Record<string, string | undefined>>;
+  readonly isFirst: boolean;
+  /** Changes the filter, and goes back to the first page. */
+  filter(name: string, value: string): void;
+  /** On to the page after this token, or with none, back one. */
+  turn(next?: string): void;
+}
+
+export function usePaging(): Paging {
+  const [{ filter, tokens }, set] = useState({ filter: {}, tokens: [] as string[] });
+  return {
+    query: { ...filter, after: tokens.at(-1) },
+    isFirst: tokens.length === 0,
+    filter: (name, value) => set({ filter: { ...filter, [name]: value }, tokens: [] }),
+    turn: (next) => set({ filter, tokens: next ? [...new Set([...tokens, next])] : tokens.slice(0, -1) }),
+  };
 }

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
-import type { RequestEntries } from '../../core/entries.ts';
+import { permitContentOf, type RequestEntries, rulingOf } from '../../core/entries.ts';
 import type { ToolCall, Values } from '../../core/request.ts';
 import { visible } from '../../core/visible.ts';
-import { ERASED, ValueList } from './parts.tsx';
+import type { Story } from '../../intake/story.ts';
+import { Clipped, ERASED, Name, Names, Part, ValueList } from './parts.tsx';
 
 interface Props {
-  readonly entries: RequestEntries;
+  readonly story: Story;
 }
 
 /** A model's input can be any JSON at all. */
@@ -21,12 +22,15 @@ function Call({ name, input }: ToolCall): VNode {
   );
 }
 
-function proposed({ proposal, request, decision }: RequestEntries): VNode | VNode[] {
+function proposed({ proposal, request, input, decision }: RequestEntries): VNode | VNode[] {
   const note = (text: string): VNode => <p class="quiet">{text}</p>;
   const { followUp } = request?.content ?? {};
   if (followUp) {
-    const call = <Call name={followUp.action} input={{ ...followUp.kept, ...followUp.supplied }} />;
-    return [note('The model was not asked again. The requester supplied what was missing.'), call];
+    const who = request?.record.isReroute ? 'The desk chose this.' : 'The requester supplied what was missing.';
+    const call = (
+      <Call name={followUp.action} input={{ ...followUp.kept, ...followUp.supplied, ...input?.content?.supplied }} />
+    );
+    return [note(`The model was not asked again. ${who}`), call];
   }
   if (!proposal) return note(decision ? 'The model gave no answer.' : 'None so far.');
   const { content } = proposal;
@@ -38,44 +42,103 @@ function proposed({ proposal, request, decision }: RequestEntries): VNode | VNod
   return content.calls.map((call) => <Call key={call} {...call} />);
 }
 
-export function Proposal({ entries }: Props): VNode {
+export function Proposal({ story: { entries, offered, withheld } }: Props): VNode {
+  const wasAsked = !entries.request?.record.followsUp;
+  const roles = entries.request?.record.roles.join(' and ');
   return (
-    <section class="stack" aria-labelledby="proposal">
-      <h3 id="proposal">
-        Proposal <small>the model’s one answer, untrusted</small>
-      </h3>
+    <Part title="Proposal" note={wasAsked ? 'the model’s one answer, untrusted' : 'sent as data'}>
       {proposed(entries)}
-    </section>
+      {wasAsked && offered && (
+        <p class="quiet">
+          {offered.length > 0 && (
+            <>
+              The model was offered <Names names={offered} />.{' '}
+            </>
+          )}
+          {!!withheld?.length && (
+            <>
+              It was not offered <Names names={withheld} />, which{' '}
+              {roles ? `the role ${roles}` : 'a caller with no role'} may not ask for.
+            </>
+          )}
+        </p>
+      )}
+    </Part>
+  );
+}
+
+export function Lookup({ story: { entries } }: Props): VNode | null {
+  const [looked, ruled] = [entries.lookup?.content, rulingOf(entries)?.content];
+  if (!looked || looked.ended === 'refused') return null;
+  const takenFor = (field: string): unknown[] => {
+    const [name = '', place] = field.split('.');
+    const whole = ruled?.params?.[name];
+    return [ruled?.params?.[field] ?? (Array.isArray(whole) ? whole[Number(place)] : undefined)].flat();
+  };
+  return (
+    <Part title="Lookup" note="read from the records, never shown to a model">
+      {looked.shortlist.map(({ field, options, more }) => {
+        const taken = options.filter(({ value }) => takenFor(field).includes(value));
+        return (
+          <div key={field} class="call">
+            <code>{field}</code>{' '}
+            {taken.length > 0 ? (
+              <Name>{[...new Set(taken.map(({ label }) => label))].join('; ')}</Name>
+            ) : (
+              <span class="quiet">not settled</span>
+            )}
+            <details>
+              <summary>
+                The options for {field} ({options.length + (more ?? 0)})
+              </summary>
+              <Clipped
+                whole
+                text={[
+                  ...options.map(({ value, label }) => `${value}: ${label}`),
+                  ...(more ? [`and ${more} more`] : []),
+                ].join('\n')}
+              />
+            </details>
+          </div>
+        );
+      })}
+      {looked.ended === 'declined' && (
+        <p>
+          It declined, with the code <code>{looked.code}</code>.
+        </p>
+      )}
+      {looked.ended === 'found' && Object.keys(looked.found).length > 0 && (
+        <div class="call">
+          <small>It found</small>
+          <ValueList values={looked.found} />
+        </div>
+      )}
+    </Part>
   );
 }
 
 /** What the handler gets, and what it gave back. */
-export function Effect({ entries: { decision, result } }: Props): VNode | null {
-  if (!decision?.content?.allowed) return null;
-  const { args, params } = decision.content;
+export function Effect({ story: { entries } }: Props): VNode | null {
+  const permit = permitContentOf(entries);
+  if (!permit) return null;
+  const { args, params } = permit;
   const added = Object.entries(args).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(params[name]));
-  const returned = result?.content?.result;
+  const returned = entries.result?.content?.result;
   return (
     <>
       {added.length > 0 && (
-        <section class="stack" aria-labelledby="bound">
-          <h3 id="bound">
-            Bound by code <small>from the verified caller and the catalog</small>
-          </h3>
+        <Part title="Bound by code" note="from the verified caller and the catalog">
           <div class="call">
             <ValueList values={Object.fromEntries(added)} />
           </div>
-        </section>
+        </Part>
       )}
       {returned !== undefined && (
-        <section class="stack" aria-labelledby="result">
-          <h3 id="result">
-            Result <small>never shown to a model</small>
-          </h3>
+        <Part title="Result" note="never shown to a model">
           <div class="call">
             <ValueList values={asValues(returned)} />
           </div>
-        </section>
+        </Part>
       )}
     </>
   );

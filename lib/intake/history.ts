@@ -3,11 +3,12 @@ import type { Looked } from '../core/check.ts';
 import { type Filled, type RequestEntries, type Ruling, SLOTS, type Slot } from '../core/entries.ts';
 import type { LimitReached } from '../core/limits.ts';
 import type { Cut } from '../core/request.ts';
-import { currentOutcome } from '../core/status.ts';
-import { shorten } from './run-report.ts';
-import { paint, plain } from './terminal.ts';
 
 type Lines = (string | false | undefined)[];
+
+const MAX_TOLD_LENGTH = 200;
+
+const shorten = (text: string): string => (text.length > MAX_TOLD_LENGTH ? `${text.slice(0, MAX_TOLD_LENGTH)}…` : text);
 
 const json = (value: unknown): string => shorten(JSON.stringify(value) ?? 'nothing');
 
@@ -121,21 +122,23 @@ const TELLERS: { readonly [S in Slot]: (entry: Filled<S>) => Lines } = {
   erasure: ({ record }) => [record.cause === 'erased' ? 'its content was erased' : 'its content expired'],
 };
 
-function tell<S extends Slot>(slot: S, entries: RequestEntries): string[] {
+/** One entry for a person to read. Its lines hold anyone's text, with long values cut short. */
+export interface Told {
+  readonly at: string;
+  readonly slot: Slot;
+  readonly lines: readonly string[];
+}
+
+function tell<S extends Slot>(slot: S, entries: RequestEntries): Told[] {
   const entry = entries[slot];
   if (!entry) return [];
   const lines = entry.void
     ? [`closed here: ${entry.void}`, entry.limit && tellLimit(entry.limit)]
     : TELLERS[slot](entry as Filled<S>);
-  const start = `${entry.at}  ${slot.padEnd(10)}  `;
-  const shown = lines.filter((line) => typeof line === 'string' && line !== '') as string[];
-  return shown.map((line, n) => (n === 0 ? paint('dim', plain(start)) : ' '.repeat(start.length)) + plain(line));
+  return [{ at: entry.at, slot, lines: lines.filter((line) => typeof line === 'string' && line !== '') as string[] }];
 }
 
-/** One request for a person to read. Long values are cut short, and `--json` has them whole. */
-export function describeRequest(requestId: string, entries: RequestEntries, consoleUrl?: string): string {
-  const { status, reason, action } = currentOutcome(requestId, entries) ?? {};
-  const title = `${requestId}: ${status} (${reason})${action ? `, ${action}` : ''}`;
-  const lines = SLOTS.flatMap((slot) => tell(slot, entries));
-  return [paint('bold', plain(title)), '', ...lines, ...(consoleUrl ? ['', consoleUrl] : [])].join('\n');
+/** What happened to a request, in order. */
+export function historyOf(entries: RequestEntries): Told[] {
+  return SLOTS.flatMap((slot) => tell(slot, entries));
 }

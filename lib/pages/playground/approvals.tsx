@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import { REQUESTER } from '../../core/manifest.ts';
+import type { CatalogView } from '../../local/playground/views.ts';
+import type { TokenClaims } from '../../local/tokens.ts';
+import { usePolled } from '../shared/hooks.ts';
+import { ApprovalCards, type Waiting } from '../shared/inbox.tsx';
+import { apiAs } from './server.ts';
+
+/** Each approval once, with the first of these callers who may give it. */
+async function readInboxes(approvers: readonly TokenClaims[]): Promise<{ waiting: Waiting[]; hasMore: boolean }> {
+  const byId = new Map<string, Waiting>();
+  let hasMore = false;
+  for (const approver of approvers) {
+    const api = apiAs(approver);
+    const { approvals, next } = await api.approvals({});
+    const as = `${approver.subject} (${approver.roles.join(', ')})`;
+    for (const approval of approvals.filter(({ requestId }) => !byId.has(requestId)))
+      byId.set(approval.requestId, { approval, api, as });
+    hasMore ||= next !== undefined;
+  }
+  const waiting = [...byId.values()].sort((one, other) =>
+    one.approval.expiresAt.localeCompare(other.approval.expiresAt),
+  );
+  return { waiting, hasMore };
+}
+
+/** Nobody may approve their own request, or twice, so stand-ins with every approving role save switching callers. */
+function standInsFor({ seats }: CatalogView): TokenClaims[] {
+  const ofStaff = seats.map((ofAction) => ofAction.filter((seat) => !seat.includes(REQUESTER)));
+  const roles = [...new Set(ofStaff.flat(2))];
+  const length = Math.min(4, Math.max(...ofStaff.map((ofAction) => ofAction.length)));
+  return Array.from({ length }, (_, index) => ({
+    subject: `playground-approver${index ? `-${index + 1}` : ''}`,
+    roles,
+  }));
+}
+
+interface Props {
+  readonly catalog: CatalogView;
+  /** Those who get a say before the stand-ins. */
+  readonly callers: readonly TokenClaims[];
+  readonly turn: number;
+  readonly onAnswered: (requestId: string) => void;
+}
+
+export function Approvals({ catalog, callers, turn, onAnswered }: Props): VNode {
+  const approvers = [...callers, ...standInsFor(catalog)].filter(({ subject }) => subject);
+  const { value } = usePolled(JSON.stringify([approvers, turn]), () => readInboxes(approvers));
+  return (
+    <section class="card stack" aria-labelledby="approvals">
+      <h2 id="approvals">Approvals</h2>
+      {value?.waiting.length === 0 && <p class="quiet">Nothing is waiting.</p>}
+      <ApprovalCards waiting={value?.waiting ?? []} onAnswered={({ requestId }) => onAnswered(requestId)} />
+      {value?.hasMore && <p class="quiet">More will show as you answer these.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,84 @@
+import type * as z from 'zod';
+import type { Outcome } from '../../core/outcome.ts';
+import type { Values } from '../../core/request.ts';
+import type * as schemas from '../../intake/http/schemas.ts';
+import type { Story } from '../../intake/story.ts';
+import type { RequestSummary } from '../../store/listing.ts';
+
+export type Approval = z.infer<typeof schemas.Approval>;
+export type Actions = z.infer<typeof schemas.Actions>;
+
+/** A query's parameters. An empty one is left out. */
+export type Filter = Readonly<Record<string, string | undefined>>;
+
+export interface RequestPage {
+  readonly requests: readonly RequestSummary[];
+  readonly next?: string;
+}
+
+/** The server said no. The message is fit to show. */
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** For `catch`: an answer that says no is a result, and any other failure is tried again. */
+export function asRefusal(error: unknown): Refused {
+  if (error instanceof Refused && error.status < 500 && error.status !== 429) return error;
+  throw error;
+}
+
+export function withQuery(path: string, filter: Filter): string {
+  const given = Object.entries(filter).filter(([, value]) => value);
+  return `${path}?${new URLSearchParams(given as [string, string][])}`;
+}
+
+/** A GET, or a POST if there is a body. Paths are relative, since a custom domain may put the API under a prefix. */
+export async function call<T>(path: string, body?: object, headers?: HeadersInit): Promise<T> {
+  const response = await fetch(path, { method: body ? 'POST' : 'GET', body: JSON.stringify(body), headers }).catch(
+    () => {
+      throw new Error('The server is not answering.');
+    },
+  );
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok && answer !== undefined) return answer;
+  // API Gateway's own refusals have only a `message`.
+  throw new Refused(response.status, answer?.detail ?? answer?.message ?? `The server answered ${response.status}.`);
+}
+
+/** The selector's HTTP API, as one caller. */
+export class Api {
+  constructor(
+    readonly token: () => string | Promise<string>,
+    readonly onUnauthorized?: () => void,
+  ) {}
+
+  actions = (): Promise<Actions> => this.#call('actions');
+  requests = (filter: Filter): Promise<RequestPage> => this.#call(withQuery('requests', filter));
+  outcome = (id: string): Promise<Outcome> => this.#call(`requests/${id}`);
+  story = (id: string): Promise<Story> => this.#call(`requests/${id}/story`);
+  input = (id: string, params: Values): Promise<Outcome> => this.#call(`requests/${id}/input`, { params });
+  withdraw = (id: string): Promise<Outcome> => this.#call(`requests/${id}/withdraw`, {});
+  reroute = (id: string, action: string, params: Values): Promise<Outcome> =>
+    this.#call(`requests/${id}/reroute`, { action, params });
+  approvals = (filter: Filter): Promise<z.infer<typeof schemas.Approvals>> =>
+    this.#call(withQuery('approvals', filter));
+  approval = (id: string): Promise<Approval> => this.#call(`approvals/${id}`);
+  answer = ({ requestId, digest }: Approval, approve: boolean, note?: string): Promise<unknown> =>
+    this.#call(`approvals/${requestId}`, { approve, digest, note });
+
+  async #call<T>(path: string, body?: object): Promise<T> {
+    const headers = {
+      authorization: `Bearer ${await this.token()}`,
+      ...(body && { 'content-type': 'application/json' }),
+    };
+    return call<T>(path, body, headers).catch((error) => {
+      if (error instanceof Refused && error.status === 401) this.onUnauthorized?.();
+      throw error;
+    });
+  }
+}
