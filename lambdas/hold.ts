@@ -1,9 +1,12 @@
-import { settings } from '../lib/settings.ts';
+import { readChannels, settings } from '../lib/settings.ts';
 import { hold } from '../lib/steps/hold.ts';
-import { connectBasics, connectNotices, connectResume } from '../lib/store/services.ts';
+import { connectBasics, connectNotices, connectResume, connectSending } from '../lib/store/services.ts';
+
+const channels = readChannels();
 
 export const handler = hold.bind(null, {
   ...connectBasics(settings),
+  ...connectSending({ outcomesQueue: channels ? settings.outcomesQueue : '' }, {}, channels),
   executions: connectResume(),
   notify: connectNotices(settings.approvalsTopic),
   maxApprovalsPerCaller: settings.maxApprovalsPerCaller,

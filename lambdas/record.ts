@@ -1,4 +1,4 @@
-import { settings } from '../lib/settings.ts';
+import { readChannels, settings } from '../lib/settings.ts';
 import { record } from '../lib/steps/record.ts';
 import { connectBasics, connectDelivery } from '../lib/store/services.ts';
 
@@ -6,7 +6,7 @@ const { mode, shadow, verboseHistory } = settings;
 
 export const handler = record.bind(null, {
   ...connectBasics(settings),
-  ...connectDelivery(settings),
+  ...connectDelivery(settings, {}, readChannels()),
   mode,
   shadow,
   verboseHistory,

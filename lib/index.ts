@@ -25,7 +25,10 @@ export {
 } from './catalog/params.ts';
 export { date, dateTime, duration, money, phone, time, url } from './catalog/value-params.ts';
 export {
+  type Channel,
+  type ChannelRequest,
   type Delivery,
+  defineChannel,
   defineWebhook,
   RetryLater,
   type Webhook,

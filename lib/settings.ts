@@ -6,6 +6,7 @@ import type { IntakeSettings } from './intake/intake.ts';
 import type { QueueSource } from './intake/queue/ticket.ts';
 import type { Shadow } from './steps/step.ts';
 import { BINDING_PREFIX, type Deployment } from './store/deployment.ts';
+import type { Channels } from './store/services.ts';
 
 /** What the construct tells its functions. */
 export interface Settings
@@ -31,6 +32,11 @@ export interface Settings
   readonly maxApprovalsPerCaller: number;
   readonly maxWaitingCalls: number;
   readonly eventsQueue: string;
+  /** Where a channel's reader hands on the messages of its conversations. */
+  readonly messagesQueue: string;
+  /** The queue that feeds a channel's replier. */
+  readonly repliesQueue: string;
+  readonly channels: Channels;
   readonly deadLetterQueue: string;
   readonly approvalsTopic: string;
   readonly deployment: Deployment;
@@ -62,6 +68,9 @@ export const VARIABLES: { readonly [Name in keyof Settings]: Variable<Settings[N
   maxApprovalsPerCaller: { name: 'MAX_APPROVALS_PER_CALLER', json: true },
   maxWaitingCalls: { name: 'MAX_WAITING_CALLS', json: true },
   eventsQueue: { name: 'EVENTS_QUEUE' },
+  messagesQueue: { name: 'MESSAGES_QUEUE' },
+  repliesQueue: { name: 'REPLIES_QUEUE' },
+  channels: { name: 'CHANNELS', json: true },
   deadLetterQueue: { name: 'DEAD_LETTER_QUEUE' },
   approvalsTopic: { name: 'APPROVALS_TOPIC' },
   deployment: { name: 'DEPLOYMENT', json: true },
@@ -79,6 +88,10 @@ export const settings: Settings = new Proxy({} as Settings, {
     return json ? JSON.parse(text) : text;
   },
 });
+
+/** Only a selector that has a conversation or a replier sets these. */
+export const readChannels = (): Channels | undefined =>
+  process.env[VARIABLES.channels.name] ? settings.channels : undefined;
 
 /** What the catalog's `resources.ts` bound to this function, by name. */
 export function readBindings(): Bindings {

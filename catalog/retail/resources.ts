@@ -1,5 +1,6 @@
 import type { ActionSelector } from 'action-selector/cdk';
-import { readShop } from './sample-data.ts';
+import { addEmail } from './email/resources.ts';
+import { readAddresses, readShop } from './sample-data.ts';
 
 type Access = Partial<Record<'customers' | 'orders' | 'products', string[]>>;
 
@@ -49,5 +50,11 @@ export default function resources(selector: ActionSelector): void {
   }
 
   // The shop's own site writes these, for customers who have signed in.
-  selector.addTicketQueue('PortalTickets', { role: 'customer', verifiedRequesters: true, fifo: true });
+  selector.addTicketQueue('PortalTickets', {
+    role: 'customer',
+    verifiedRequesters: true,
+    fifo: true,
+    conversations: true,
+  });
+  addEmail(selector, readAddresses(process.env.RETAIL_SHOP));
 }

@@ -21,6 +21,7 @@ interface MethodRow {
   balance: number;
 }
 interface UserRow {
+  email?: string;
   address: Address;
   payment_methods: Record<string, MethodRow>;
 }
@@ -73,14 +74,23 @@ function productOf([productId, { name, variants }]: [string, ProductRow]): Produ
   return { productId, inStock: available.map((variant) => itemOf({ ...variant, product_id: productId, name })) };
 }
 
+/** Local runs notice a change to any file that was required. */
+const rows = <Row>(file: string, folder?: string): [string, Row][] =>
+  Object.entries(createRequire(import.meta.url)(folder ? resolve(folder, file) : `./shop/${file}`));
+
+/** Each customer's email address. One that two customers share is nobody's. */
+export function readAddresses(folder?: string): { address: string; customerId: string }[] {
+  const all = rows<UserRow>('users.json', folder).flatMap(([customerId, { email }]) =>
+    email ? [{ address: email.toLowerCase(), customerId }] : [],
+  );
+  return all.filter((one) => !all.some((other) => other !== one && other.address === one.address));
+}
+
 /** Reads the shop in a folder, or else the small one beside this file. */
 export function readShop(folder?: string): { customers: Customer[]; orders: Order[]; products: Product[] } {
-  // Local runs notice a change to any file that was required.
-  const rows = <Row>(file: string): [string, Row][] =>
-    Object.entries(createRequire(import.meta.url)(folder ? resolve(folder, file) : `./shop/${file}`));
   return {
-    customers: rows<UserRow>('users.json').map(customerOf),
-    orders: rows<OrderRow>('orders.json').map(orderOf),
-    products: rows<ProductRow>('products.json').map(productOf),
+    customers: rows<UserRow>('users.json', folder).map(customerOf),
+    orders: rows<OrderRow>('orders.json', folder).map(orderOf),
+    products: rows<ProductRow>('products.json', folder).map(productOf),
   };
 }

@@ -1,3 +1,4 @@
+import type { Outcome } from '../core/outcome.ts';
 import type { ActionContext } from './action.ts';
 
 /** A call to a webhook's route. Anyone can send one. */
@@ -6,28 +7,73 @@ export interface Delivery {
   readonly body: Buffer;
   /** By lower-case name. */
   readonly headers: Readonly<Record<string, string | undefined>>;
+  readonly query?: Readonly<Record<string, string | undefined>>;
 }
 
 export type WebhookContext = Pick<ActionContext, 'resource'>;
 
-export interface WebhookRequest {
+/** One message from a requester, as a channel's own code has read it. */
+export interface ChannelRequest {
   /** A second request with this key and subject is dropped. */
   readonly key: string;
   readonly text: string;
-  /** Who the sender says is asking. It counts as verified, and binds as the API's subject of that name would. */
+  /** Such as a subject line. It goes before the text, and in a conversation only the first time that it comes. */
+  readonly title?: string;
+  /** The text is HTML. */
+  readonly html?: boolean;
+  /** Drops the quoted thread of an email reply. */
+  readonly dropQuotedThread?: boolean;
+  /** Who is asking. It binds as the API's subject of that name would. */
   readonly subject: string;
-  /** Values of the catalog's facts. They count as verified too, so take none from what a requester writes. */
+  /** False if the subject is only what the sender says. On a queue without `verifiedRequesters` it always is. */
+  readonly verified?: boolean;
+  /** Values of the catalog's claims. They count as verified, so take none from what a requester writes. */
+  readonly claims?: Readonly<Record<string, string>>;
+  /** Values of the catalog's facts. They count as verified too. */
+  readonly facts?: Readonly<Record<string, unknown>>;
+  /** Names the thread. A conversation needs it. */
+  readonly ticketId?: string;
+  /** What it takes to post a reply, as JSON of up to 8 KB. Each outcome gives it back. */
+  readonly echo?: Readonly<Record<string, unknown>>;
+  /** The token of the question that this replies to. With any other text here, it answers no question. */
+  readonly inReplyTo?: string;
+  /** What the sender signs with, so that "Yes" above their name is still a plain yes. */
+  readonly name?: string;
+  readonly locale?: string;
+  readonly timeZone?: string;
+}
+
+export interface WebhookRequest extends ChannelRequest {
   readonly facts: Readonly<Record<string, unknown>>;
 }
 
-/** Turns another service's calls into requests. `verify` and `toEvent` run while it waits, and `toRequest` later. */
-export interface Webhook<Event = unknown> {
+/** A team's own code for a queue or a webhook. Each method runs in a function of its own, with its own role. */
+export interface Channel<Event = unknown> {
+  /**
+   * The request, or nothing to drop the event, as for an automatic reply. A queue's event is its message's JSON, out
+   * of any SNS or EventBridge envelope. If this throws, the event comes again: five times in all.
+   */
+  toRequest(event: Event, context: WebhookContext): Promise<ChannelRequest | undefined>;
+  /** Posts one of this channel's outcomes, where `replies` is set. It can get one twice. If it throws, it is tried again. */
+  reply?(outcome: Outcome, context: WebhookContext): Promise<void>;
+}
+
+/** Turns another service's calls into requests. `toRequest` and `reply` run later, and the rest while it waits. */
+export interface Webhook<Event = unknown> extends Channel<Event> {
   /** Checks the signature. The route has no other authentication, and nothing else runs unless this gives true. */
   verify(delivery: Delivery, context: WebhookContext): boolean | Promise<boolean>;
+  /** The answer, as text or JSON, if the delivery only tests the route. Nothing is then queued. */
+  challenge?(delivery: Delivery, context: WebhookContext): Challenged | Promise<Challenged>;
   /** The JSON to queue, or nothing to ignore the delivery. A group's events reach `toRequest` one at a time. */
   toEvent(delivery: Delivery): { readonly event: Event; readonly group: string } | undefined;
-  /** The request, or nothing to drop the event. If this throws, the event comes again: five times in all. */
   toRequest(event: Event, context: WebhookContext): Promise<WebhookRequest | undefined>;
+}
+
+type Challenged = string | object | undefined;
+
+/** Declares a queue's own code, for `addTicketQueue`. */
+export function defineChannel<Event>(channel: Channel<Event>): Channel<Event> {
+  return channel;
 }
 
 /** Declares a webhook, for `addWebhook`. */
@@ -35,7 +81,7 @@ export function defineWebhook<Event>(webhook: Webhook<Event>): Webhook<Event> {
   return webhook;
 }
 
-/** Throw this from `toRequest` to say when the event should come again, as when a rate limit ends. It uses up no try. */
+/** Throw this from `toRequest` or `reply` to say when the event should come again, as when a rate limit ends. It uses up no try. */
 export class RetryLater extends Error {
   override readonly name: string = 'RetryLater';
 

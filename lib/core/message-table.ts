@@ -209,6 +209,46 @@ export const MESSAGES = {
   },
   unlabelled: { en: 'the {name}', es: '«{name}»', de: '„{name}“', fr: '« {name} »' },
 
+  // Conversations
+  not_an_answer: {
+    en: 'Your reply answers no open question, so it changed nothing.',
+    es: 'Su respuesta no corresponde a ninguna pregunta abierta, así que no ha cambiado nada.',
+    de: 'Ihre Antwort gehört zu keiner offenen Frage und hat daher nichts geändert.',
+    fr: 'Votre réponse ne correspond à aucune question en cours et n’a donc rien modifié.',
+  },
+  asked_again: {
+    en: 'We could not take your last message as the answer to this, so here it is again.',
+    es: 'No hemos podido tomar su último mensaje como respuesta a esto, así que se lo repetimos.',
+    de: 'Wir konnten Ihre letzte Nachricht nicht als Antwort hierauf werten und fragen daher noch einmal.',
+    fr: 'Nous n’avons pas pu prendre votre dernier message pour la réponse à ceci, que voici à nouveau.',
+  },
+  reply_yes_or_no: {
+    en: 'Reply with just yes or no.',
+    es: 'Responda solo sí o no.',
+    de: 'Antworten Sie nur mit Ja oder Nein.',
+    fr: 'Répondez simplement par oui ou par non.',
+  },
+  reply_in_order: {
+    en: 'Answer each on a line of its own, in this order.',
+    es: 'Responda a cada una en una línea aparte, en este orden.',
+    de: 'Bitte antworten Sie in dieser Reihenfolge, jeweils in einer eigenen Zeile.',
+    fr: 'Répondez à chacune sur une ligne à part, dans cet ordre.',
+  },
+
+  // What a reply may say, with commas between. A catalog's own are read as well as these.
+  yes_words: {
+    en: "yes, y, yep, yeah, yup, ok, okay, sure, confirm, confirmed, I confirm, correct, that's right, that's correct, go ahead, please do, do it",
+    es: 'sí, vale, claro, de acuerdo, confirmo, confirmar, correcto, adelante',
+    de: 'ja, einverstanden, in Ordnung, bestätigt, bestätigen, ich bestätige, richtig',
+    fr: "oui, d'accord, je confirme, confirmé, confirmer, allez-y",
+  },
+  no_words: {
+    en: "no, n, nope, don't, do not, never mind",
+    es: 'no, mejor no',
+    de: 'nein, lieber nicht, doch nicht',
+    fr: 'non',
+  },
+
   // What fits a field
   such_as: {
     en: 'such as {example}',

@@ -32,6 +32,7 @@ export const REASONS = {
     'approval_expired',
     'withdrawn',
     'limit_reached',
+    'not_an_answer',
   ],
   failed: ['model_error', 'action_error', 'dependency_error', 'timed_out', 'stopped'],
   outcome_unknown: ['interrupted'],
@@ -105,6 +106,15 @@ export interface Outcome {
   readonly ticketId?: string;
   /** What the channel gave with the request, to find its thread again. */
   readonly echo?: Values;
+  /** Only on a conversation's events. */
+  readonly conversation?: {
+    /** One for each requester on a ticket. */
+    readonly id: string;
+    /** Counts its events from 1. A repeat has the same number. */
+    readonly sequence: number;
+    /** On a question: the reply may give it back as `inReplyTo`. */
+    readonly token?: string;
+  };
   /** The request that this one is a follow-up to. */
   readonly followsUp?: string;
   /** Someone at the desk chose its action, and no model did. */

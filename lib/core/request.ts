@@ -60,10 +60,14 @@ export interface PickAnswers {
 
 /** A message that code read as an answer. It is kept so that the reading can be replayed. */
 export interface Reply {
+  /** A digest of the message's key. */
+  readonly id: string;
   readonly text: string;
   readonly from: Pick<Caller, 'subject' | 'verified'>;
   /** The question's token, if the message returned one. */
   readonly inReplyTo?: string;
+  /** What its sender signs with. */
+  readonly name?: string;
 }
 
 /** How many lines were left out, and why. It holds none of their words, which may be a lookup's. */

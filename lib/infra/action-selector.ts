@@ -17,8 +17,8 @@ import type { Status } from '../core/outcome.ts';
 import { UsageError } from '../usage-error.ts';
 import { createActionFunctions, type IActionFunction } from './action-function.ts';
 import { Api } from './api.ts';
+import type { ChannelIntake, IChannel } from './channel.ts';
 import { Core } from './core.ts';
-import { createTicketQueue, type TicketQueueProps } from './intake-queue.ts';
 import { warnOfUnknownKeys, warnOfUnknownProps } from './known-props.ts';
 import { createSweeper, Machine } from './machine.ts';
 import { Monitoring } from './monitoring.ts';
@@ -29,6 +29,7 @@ import { checkFitsStack, loadLockedCatalog, publishRelease } from './release.ts'
 import { SampleData } from './sample-data.ts';
 import { createSteps } from './steps.ts';
 import { createBucket, createQueue, createSecret, createTable, type TableKeys } from './storage.ts';
+import { createTicketQueue, type TicketQueueProps } from './ticket-queue.ts';
 import { proveAtSynthesis } from './validation.ts';
 import { Verifier } from './verifier.ts';
 import { type IWebhook, WebhookIntake, type WebhookProps } from './webhook.ts';
@@ -39,7 +40,7 @@ export type Resources = (selector: ActionSelector) => void;
 /** A catalog, deployed: the state machine, a function and role for each action, the ledger, and the ways in. */
 export class ActionSelector extends Construct {
   readonly stateMachine: IStateMachine;
-  /** Gets every final outcome, at least once. */
+  /** Gets every final outcome, and each event of a conversation, at least once. */
   readonly outcomesQueue: IQueue;
   /** Gets a notice for each request that waits for approval. */
   readonly approvalsTopic: ITopic;
@@ -59,6 +60,7 @@ export class ActionSelector extends Construct {
   readonly #actions: ReadonlyMap<string, IActionFunction>;
   readonly #lookups: ReadonlyMap<string, IActionFunction>;
   readonly #resources: Construct;
+  readonly #channels = new Map<string, IChannel>();
   #sampleData?: SampleData;
 
   constructor(scope: Construct, id: string, props: ActionSelectorProps) {
@@ -127,9 +129,8 @@ export class ActionSelector extends Construct {
   addTicketQueue(id: string, props: TicketQueueProps): IQueue {
     warnOfUnknownKeys(this, 'queue', props, `queue ${id}: `);
     const tickets = createTicketQueue(this.#machine, id, props);
-    this.#monitoring.watchQueue(tickets);
+    this.#addChannel(tickets);
     addOutput(this.#core, `${id}Url`, tickets.queue.queueUrl);
-    addOutput(this.#core, `${id}DeadLettersUrl`, tickets.deadLetterQueue.queueUrl);
     return tickets.queue;
   }
 
@@ -138,10 +139,16 @@ export class ActionSelector extends Construct {
     warnOfUnknownKeys(this, 'webhook', props, `webhook ${id}: `);
     const webhook = new WebhookIntake(this.#machine, id, props);
     this.#monitoring.watchApi(id, webhook.api);
-    this.#monitoring.watchQueue(webhook);
+    this.#addChannel(webhook);
     addOutput(this.#core, `${id}Url`, webhook.url);
-    addOutput(this.#core, `${id}DeadLettersUrl`, webhook.deadLetterQueue.queueUrl);
     return webhook;
+  }
+
+  /** The functions that run a queue's or a webhook's own code. */
+  channel(id: string): IChannel {
+    const channel = this.#channels.get(id);
+    if (channel) return channel;
+    throw new UsageError(`There is no queue or webhook "${id}". Add it first, with addTicketQueue or addWebhook.`);
   }
 
   /** A table for actions' data, with string keys, kept and encrypted as the selector's own tables are. */
@@ -208,6 +215,14 @@ export class ActionSelector extends Construct {
   /** The milliseconds from a request to its outcome, averaged by default. */
   metricLatency(options?: MetricOptions): Metric {
     return this.#monitoring.metric('Latency', { statistic: 'Average', ...options });
+  }
+
+  #addChannel(channel: ChannelIntake): void {
+    this.#channels.set(channel.node.id, channel);
+    for (const fed of channel.queues) {
+      this.#monitoring.watchQueue(fed);
+      addOutput(this.#core, `${fed.node.id}DeadLettersUrl`, fed.deadLetterQueue.queueUrl);
+    }
   }
 
   #samples(): SampleData | undefined {

@@ -1,13 +1,14 @@
 import { Stack } from 'aws-cdk-lib';
 import { SecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import { Key, KeySpec, KeyUsage } from 'aws-cdk-lib/aws-kms';
-import type { Queue } from 'aws-cdk-lib/aws-sqs';
+import type { IQueue, Queue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
 import type { CatalogFolder } from '../catalog/folder.ts';
 import { SLOTS } from '../core/entries.ts';
 import type { Manifest } from '../core/manifest.ts';
 import type { Shadow } from '../steps/step.ts';
 import { LISTING_ATTRIBUTES } from '../store/layout.ts';
+import type { Channels } from '../store/services.ts';
 import { type FixedFunction, fixedFunctionCode } from './bundles.ts';
 import type { Options } from './options.ts';
 import { type FunctionContext, SelectorFunction, type SelectorFunctionProps } from './selector-function.ts';
@@ -23,6 +24,9 @@ export class Core implements FunctionContext {
   readonly catalogTable: CatalogTable;
   readonly signingKey: Key;
   readonly outcomesQueue: Queue;
+  /** The functions that send outcomes. Hold is among them only for a conversation's sake. */
+  readonly senders: { readonly ending: SelectorFunction[]; hold?: SelectorFunction } = { ending: [] };
+  readonly #channels: Record<string, Channels[string]> = {};
 
   constructor(
     readonly scope: Construct,
@@ -97,6 +101,25 @@ export class Core implements FunctionContext {
     });
     fn.set('shadow', this.shadow);
     fn.set('retentionSeconds', this.options.contentRetention.toSeconds());
+    this.#grantSend(fn);
+    this.senders.ending.push(fn);
+  }
+
+  /** Has a source's outcomes numbered as a conversation's events, or also sent to the queue of its own replier. */
+  addChannel(source: string, conversations: boolean | undefined, replies: IQueue | undefined): void {
+    if (!conversations && !replies) return;
+    this.#channels[source] = { conversations, replies: replies?.queueUrl };
+    const { ending, hold } = this.senders;
+    const asking = conversations && hold ? [hold] : [];
+    for (const fn of asking) this.#grantSend(fn);
+    for (const fn of [...ending, ...asking]) {
+      fn.set('channels', this.#channels);
+      if (conversations) this.ledger.grant(fn, { put: ['thread'] });
+      if (replies) fn.allow(['sqs:SendMessage'], [replies.queueArn]);
+    }
+  }
+
+  #grantSend(fn: SelectorFunction): void {
     fn.set('outcomesQueue', this.outcomesQueue.queueUrl);
     fn.allow(['sqs:SendMessage'], [this.outcomesQueue.queueArn]);
   }

@@ -2,13 +2,9 @@ import { Duration, Token } from 'aws-cdk-lib';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { CfnQueue, type IQueue, type Queue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { whyUnknownRole } from '../catalog/mistakes.ts';
-import type { QueueSource, TicketFormat } from '../intake/queue/ticket.ts';
 import { UsageError } from '../usage-error.ts';
 import type { Core } from './core.ts';
-import type { Machine } from './machine.ts';
 import type { SelectorFunction } from './selector-function.ts';
-import { intakeFiles } from './steps.ts';
 import { createQueue } from './storage.ts';
 
 export const INTAKE_TIMEOUT: Duration = Duration.seconds(30);
@@ -65,39 +61,4 @@ export class IntakeQueue extends Construct {
       new SqsEventSource(this.queue, { batchSize, maxConcurrency: 5, reportBatchItemFailures: true }),
     );
   }
-}
-
-export interface TicketQueueProps extends TicketFormat, IntakeQueueProps {
-  /** The role of every ticket in this queue. */
-  readonly role: string;
-  /**
-   * Whoever writes to the queue has checked that the requester is the API's subject of that name. Without this, a
-   * ticket reaches no action that has a caller-bound parameter.
-   * @default false
-   */
-  readonly verifiedRequesters?: boolean;
-}
-
-export function createTicketQueue(machine: Machine, id: string, props: TicketQueueProps): IntakeQueue {
-  const { core } = machine;
-  const { queue, fifo, role, verifiedRequesters = false, ...format } = props;
-  const unknownRole = whyUnknownRole(role, core.manifest.roles);
-  if (unknownRole) throw new UsageError(`queue ${id}, role: ${unknownRole}`);
-  const tickets = new IntakeQueue(core, id, { queue, fifo });
-  const fn = core.createFunction(tickets, 'Handler', 'tickets', {
-    files: intakeFiles(core.manifest),
-    description: `Takes tickets from ${id}`,
-    timeout: INTAKE_TIMEOUT,
-  });
-  const source: QueueSource = {
-    ...format,
-    role,
-    verifiedRequesters,
-    deadLetterQueue: tickets.deadLetterQueue.queueUrl,
-  };
-  fn.set('queueSource', source);
-  fn.allow(['sqs:SendMessage'], [tickets.deadLetterQueue.queueArn]);
-  machine.grantIntake(fn, `queue:${id}`);
-  tickets.feed(fn);
-  return tickets;
 }

@@ -1,7 +1,7 @@
 import { Annotations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import type { TicketQueueProps } from './intake-queue.ts';
 import type { ActionOptions, ActionSelectorProps, ApiProps, IamCaller, IssuerProps } from './props.ts';
+import type { TicketQueueProps } from './ticket-queue.ts';
 import type { WebhookProps } from './webhook.ts';
 
 /** Compiles only if it is given every key of `Props`. */
@@ -25,9 +25,10 @@ const KNOWN = {
   issuer: keysOf<IssuerProps>()(['url', 'audience', 'scopes', 'rolesClaim', 'subjectClaim', 'claims']),
   iamCaller: keysOf<IamCaller>()(['principal', 'roles', 'perSession']),
   queue: keysOf<TicketQueueProps>()([
-    'role', 'verifiedRequesters', 'queue', 'fifo', 'fields', 'only', 'ignore', 'html', 'dropQuotedThread',
+    'role', 'verifiedRequesters', 'queue', 'fifo', 'fields', 'only', 'ignore', 'html', 'dropQuotedThread', 'claims',
+    'echo', 'file', 'conversations', 'replies',
   ]),
-  webhook: keysOf<WebhookProps>()(['file', 'path', 'role']),
+  webhook: keysOf<WebhookProps>()(['file', 'path', 'role', 'conversations', 'replies', 'challengeByGet']),
 };
 
 /** The CDK runs an app without checking its types, so a misspelt or misplaced setting would deploy in silence. */

@@ -5,6 +5,7 @@ import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunc
 import { widestApproval } from '../core/approvals.ts';
 import { SLOTS } from '../core/entries.ts';
 import { needsOf } from '../core/manifest.ts';
+import { API_SOURCE } from '../intake/intake.ts';
 import { LISTING_ATTRIBUTES, PERSONAL_ATTRIBUTES, TTL_ATTRIBUTE } from '../store/layout.ts';
 import { createCloser } from './closer.ts';
 import type { Core } from './core.ts';
@@ -64,14 +65,19 @@ export class Machine {
     const { manifest, options, ledger } = this.core;
     const catalog = { name: manifest.name, version: manifest.version };
     fn.set('intake', { catalog, source, shadow: options.shadow, requestsPerMinute });
-    // A webhook's reader runs a catalog's own code, and takes no follow-ups.
-    const takesFollowUps = !source.startsWith('webhook:');
     ledger.grant(fn, {
-      read: takesFollowUps ? ['rate', 'erasure'] : ['rate'],
+      read: ['rate'],
       put: ['request', 'input'],
-      update: [{ kinds: takesFollowUps ? ['rate', 'followed'] : ['rate'], attributes: ['ids', TTL_ATTRIBUTE] }],
+      update: [{ kinds: ['rate'], attributes: ['ids', TTL_ATTRIBUTE] }],
     });
+    if (source === API_SOURCE) this.grantFollowUps(fn);
     this.grantStart(fn);
+  }
+
+  /** Lets a way in copy from an earlier request, unless that has been erased. */
+  grantFollowUps(fn: SelectorFunction): void {
+    const update = [{ kinds: ['followed'] as const, attributes: ['ids', TTL_ATTRIBUTE] }];
+    this.core.ledger.grant(fn, { read: ['erasure'], update });
   }
 }
 

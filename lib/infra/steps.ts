@@ -102,6 +102,7 @@ function createHold(core: Core, approvals: readonly ApprovalRule[], approvalsTop
   hold.set('maxApprovalsPerCaller', core.options.maxApprovalsPerCaller);
   hold.set('approvalsTopic', approvalsTopic.topicArn);
   hold.allow(['sns:Publish'], [approvalsTopic.topicArn]);
+  core.senders.hold = hold;
   return hold;
 }
 

@@ -30,7 +30,7 @@ export interface IntakeSettings {
   readonly locales?: CatalogLocales;
 }
 
-export type Submission = Omit<Request, 'receivedAt' | 'refusal' | keyof Localized> & {
+export type Submission = Omit<Request, 'receivedAt' | keyof Localized> & {
   /** The sender's locale and zone, from wherever they are named. The first that can be used counts. */
   readonly preferences?: readonly Preference[];
   /** A second submission from this caller with this key is the same request. */
@@ -85,7 +85,7 @@ export async function accept(
   const overLimit = minute && !(await minute.admit(requestId));
   // A follow-up keeps its request's channel, whichever way it came. Where nobody would try again, the refusal is
   // recorded and delivered.
-  const senderRetries = source === API_SOURCE || CHANNELS[channel].senderRetries;
+  const senderRetries = source === API_SOURCE || (!thread && CHANNELS[channel].senderRetries);
   if (overLimit && senderRetries && !(await ledger.read({ requestId }, ['request'])).request) {
     return { requestId, as: 'limited' };
   }
@@ -98,7 +98,7 @@ export async function accept(
     ...localize(intake.locales ?? {}, preferences),
     text: text.replace(NOT_CHARACTERS, '\ufffd'),
     ...(unfit === 'too_large' && { text: '', facts: {} }),
-    refusal: unfit ?? (overLimit ? 'rate_limited' : undefined),
+    refusal: (submission.refusal ? undefined : unfit) ?? (overLimit ? 'rate_limited' : submission.refusal),
     receivedAt: new Date(ledger.now()).toISOString(),
   };
   const record = {

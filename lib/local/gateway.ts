@@ -9,9 +9,9 @@ export interface AwsCall {
   /** The logical id of the calling function, which is its access key here. */
   readonly caller: string;
   readonly service: string;
-  /** For S3 and Lambda, the HTTP method. */
+  /** For S3, Lambda and SES, the HTTP method. */
   readonly operation: string;
-  /** For S3 and Lambda, the path and the query. For Lambda, the body too. */
+  /** For those three, the path and the query. For Lambda and SES, the body too. */
   readonly input: Readonly<Record<string, unknown>>;
 }
 
@@ -141,7 +141,7 @@ function describe({ url = '', method = '', headers }: IncomingMessage, body: Buf
       caller,
       service,
       operation: method,
-      input: service === 'lambda' ? { ...input, body: body.toString() } : input,
+      input: ['lambda', 'ses'].includes(service) ? { ...input, body: body.toString() } : input,
     };
   }
   const input = Object.fromEntries(new URLSearchParams(body.toString()));

@@ -30,11 +30,22 @@ export class ScriptedModel {
   /** Every request that it was sent. */
   readonly requests: ConverseCommandInput[] = [];
   readonly #answers = new Map<string, ModelAnswer>();
+  #meanwhile?: ModelAnswer;
 
   /** Gives the text back, to be sent. */
   on(text: string, answer: ModelAnswer): string {
     this.#answers.set(text, answer);
     return text;
+  }
+
+  /** Gives this answer to any text while `work` runs, and gives back the texts that it was sent meanwhile. */
+  async answering(answer: ModelAnswer | undefined, work: () => Promise<void>): Promise<string[]> {
+    const before = this.requests.length;
+    this.#meanwhile = answer;
+    await work().finally(() => {
+      this.#meanwhile = undefined;
+    });
+    return this.requests.slice(before).map(requestTextOf);
   }
 
   timesAsked(text: string): number {
@@ -43,7 +54,7 @@ export class ScriptedModel {
 
   readonly ask: Model = async (request) => {
     this.requests.push(request);
-    const answer = this.#answers.get(requestTextOf(request)) ?? abstains();
+    const answer = this.#meanwhile ?? this.#answers.get(requestTextOf(request)) ?? abstains();
     if (answer instanceof Error) throw answer;
     return answer;
   };

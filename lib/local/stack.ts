@@ -17,6 +17,7 @@ import { localKms } from './kms.ts';
 import { serveConverse } from './model/converse-server.ts';
 import { readBack } from './read-back.ts';
 import { localSecrets } from './secrets.ts';
+import { localSes } from './ses.ts';
 import { LocalStepFunctions } from './step-functions.ts';
 import type { Assembly } from './synthesize.ts';
 import { LocalTemplate, nameIn, REGION } from './template.ts';
@@ -89,6 +90,7 @@ export class LocalStack {
       closers.push(await startEngines(template, gateway, clientConfig, stateDir));
       gateway.services.set('kms', localKms(stateDir));
       gateway.services.set('secretsmanager', localSecrets(template, stateDir));
+      gateway.services.set('ses', localSes());
       const converse = await serveConverse(model);
       closers.push(() => converse.close());
 

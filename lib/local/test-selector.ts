@@ -10,6 +10,7 @@ import { LOCAL_ISSUER } from './issuer.ts';
 import { type ModelAnswer, ScriptedModel } from './scripted-model.ts';
 import { type Asker, LocalStack } from './stack.ts';
 import { synthesize } from './synthesize.ts';
+import { type TestTicket, TestTickets, type TicketOptions } from './test-ticket.ts';
 
 /** One request. Whatever it leaves out is taken from the catalog's sample caller. */
 export interface TestRequest extends Asker {
@@ -37,6 +38,8 @@ export interface TestSelector {
   ): Promise<Outcome>;
   /** Withdraws a waiting request, as its requester. */
   withdraw(requestId: string): Promise<Outcome>;
+  /** Opens a ticket on this queue or webhook, to play its conversation. */
+  ticket(id: string, options?: TicketOptions): TestTicket;
   /** How a request stands now. */
   outcome(requestId: string): Promise<Outcome>;
   /** Moves the clock on by an ISO 8601 duration, such as `P30D`, for limits, approvals, dates and handlers alike. */
@@ -55,11 +58,13 @@ export interface TestSelector {
 /** Starts a catalog for tests. The first start after a change to it takes some seconds, to synthesize. */
 export async function startSelector({ catalog }: { catalog: string }): Promise<TestSelector> {
   const model = new ScriptedModel();
+  const tickets = new TestTickets(model);
   const stack = await LocalStack.start({
     assembly: await synthesize({ catalog }),
     model: model.ask,
     retryPauseMs: 0,
     onLog,
+    intercept: (call, proceed) => proceed().then(() => tickets.note(call)),
   });
   const { services } = stack;
   const signed = await services.releases.store.release(services.deployment.release);
@@ -74,6 +79,7 @@ export async function startSelector({ catalog }: { catalog: string }): Promise<T
   };
   return {
     outcome,
+    ticket: (id, options) => tickets.open(stack, id, options),
     followUp: (requestId, params) => call(postInput, requestId, { params }),
     reroute: (requestId, { subject, roles, ...body }) => call(postReroute, requestId, body, person(subject, roles)),
     withdraw: (requestId) => call(postWithdrawal, requestId, undefined),

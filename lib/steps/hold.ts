@@ -1,11 +1,13 @@
 import { holdFor, openSeats } from '../core/approvals.ts';
 import { contentOf } from '../core/entries.ts';
+import { buildOutcome } from '../core/status.ts';
 import type { Executions } from '../store/executions.ts';
-import type { Basics, Notice } from '../store/services.ts';
+import type { Basics, Notice, Sending } from '../store/services.ts';
 import { startWaiting, takePlace, wake } from '../store/waiting.ts';
+import { announce, threadOf } from './announce.ts';
 import { StepError } from './step.ts';
 
-export interface HoldServices extends Basics {
+export interface HoldServices extends Basics, Sending {
   notify(notice: Notice): Promise<unknown>;
   readonly executions: Pick<Executions, 'resume'>;
   /** Absent for no limit. */
@@ -29,6 +31,8 @@ export async function hold(
   // The token goes first, so that whoever sees the hold can also wake the run.
   await startWaiting(ledger, { requestId, token, seat, requester: caller.subject, expiresAt });
   await ledger.append({ requestId }, 'hold', { record, content: null });
+  if (threadOf(services, entries))
+    await announce(services, buildOutcome(requestId, 'approval_required', { ...entries, request }), entries);
 
   // A notice for each role, since subscriptions filter by it.
   for (const by of seat) {

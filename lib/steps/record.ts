@@ -9,6 +9,7 @@ import { listedByAction } from '../store/listing.ts';
 import { scheduleExpiry, scheduleVisit } from '../store/schedule.ts';
 import type { Delivering } from '../store/services.ts';
 import { stopWaiting } from '../store/waiting.ts';
+import { announce } from './announce.ts';
 import { ifVerbose, reasonOfError, type StepServices } from './step.ts';
 
 export interface RecordServices extends StepServices, Delivering {}
@@ -61,7 +62,7 @@ export async function finish(
   const { circumstances = services } = entries.decision?.record ?? {};
   const isLive = services.mode === 'live' && !request.record.shadow && !isShadowed(circumstances, action);
   const sent = status === 'shadowed' ? services.shadow?.sendOutcomes === true : isLive;
-  if (sent) await services.sendOutcome(outcome);
+  if (sent) await announce(services, outcome, ended);
   log.info('outcome', { requestId, status, reason, action });
   measure({ Outcomes: 1 }, { status });
   measure({ Reasons: 1 }, { reason });

@@ -62,27 +62,35 @@ export async function giveSharesBack(ledger: Ledger, claimant: Claimant): Promis
   }
 }
 
-/** Writes what `next` makes of a counter, if anything, unless it changed meanwhile: then it reads again. */
-export async function change(
+/** Writes what `next` makes of a counter, if anything. */
+export const change = (
   ledger: Ledger,
   key: string,
   keepForMs: number,
   next: (taken: Taken[]) => Taken[] | undefined | Promise<Taken[] | undefined>,
+): Promise<void> => revise<Taken[]>(ledger, { key, attribute: 'taken', keepForMs }, (taken = []) => next(taken));
+
+/** Writes what `next` makes of an item's JSON, if anything, unless it changed meanwhile: then it reads again. */
+export async function revise<T>(
+  ledger: Ledger,
+  { key, attribute, keepForMs }: { key: string; attribute: string; keepForMs: number },
+  next: (stored: T | undefined) => T | undefined | Promise<T | undefined>,
 ): Promise<void> {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const [item] = await ledger.items([key]);
-    const taken = await next(takenIn(item));
-    if (!taken) return;
+    const stored = item?.[attribute]?.S;
+    const value = await next(stored === undefined ? undefined : JSON.parse(stored));
+    if (!value) return;
     const expiry = Math.max(Number(item?.[TTL_ATTRIBUTE]?.N ?? 0), Math.ceil((ledger.now() + keepForMs) / 1000));
     const changed = {
       pk: { S: key },
-      taken: { S: JSON.stringify(taken) },
+      [attribute]: { S: JSON.stringify(value) },
       revision: { S: randomUUID() },
       [TTL_ATTRIBUTE]: { N: String(expiry) },
     };
     if (await ledger.put(changed, item ? { revision: item.revision?.S ?? '' } : 'refuse')) return;
   }
-  throw new Error('Too many runs are racing for one limit.');
+  throw new Error('Too many runs are racing for one limit or conversation.');
 }
 
 /** Whether a request has ended in a way that keeps its shares. */

@@ -90,6 +90,8 @@ export async function eraseSubject(ledger: Ledger, subject: string): Promise<Era
       if (!entries.request?.content) return;
       // Its steps still need the content, and would add more.
       if (!entries.delivered) throw new Error('It has not ended yet.');
+      const { thread } = entries.request.content;
+      if (thread) await ledger.delete(keyOf('thread', thread));
       await forget(ledger, requestId, entries, 'erased');
       await pMap(await followUpsOf(ledger, requestId), erase);
       erased.push(requestId);

@@ -13,6 +13,7 @@ import type { Deployment } from './deployment.ts';
 import { DynamoLedger } from './dynamo-ledger.ts';
 import { type Executions, StepFunctionsExecutions } from './executions.ts';
 import type { Ledger } from './ledger.ts';
+import { messageBodyOf, sendInOrder } from './queues.ts';
 import { type CatalogStore, Releases } from './releases.ts';
 import { SigningKey } from './signing.ts';
 import { type Log, measure } from './telemetry.ts';
@@ -30,9 +31,16 @@ export interface Basics<L extends Ledger = Ledger> {
   readonly log: Log;
 }
 
-/** What it takes to deliver an outcome, and to know when its content expires. */
-export interface Delivering {
+/** By source, the queues and webhooks that hold conversations, or have a queue that feeds their own `reply`. */
+export type Channels = Readonly<Record<string, { readonly conversations?: boolean; readonly replies?: string }>>;
+
+export interface Sending {
   sendOutcome(outcome: Outcome): Promise<void>;
+  readonly channels?: Channels;
+}
+
+/** What it takes to deliver an outcome, and to know when its content expires. */
+export interface Delivering extends Sending {
   readonly measure: typeof measure;
   readonly retentionSeconds: number;
 }
@@ -87,17 +95,29 @@ export const connectResume = (): Pick<Executions, 'resume'> => connectExecutions
 
 export const connectQueues = (config: ClientConfig = {}): SQSClient => new SQSClient({ ...config });
 
+export function connectSending(
+  at: Pick<Deployment, 'outcomesQueue'>,
+  config: ClientConfig = {},
+  channels?: Channels,
+): Sending {
+  const sqs = connectQueues(config);
+  const sendOutcome = async (outcome: Outcome): Promise<void> => {
+    const { requestId, source = '', status, conversation } = outcome;
+    await sqs.send(new SendMessageCommand({ QueueUrl: at.outcomesQueue, MessageBody: messageBodyOf(outcome) }));
+    const replies = channels?.[source]?.replies;
+    const group = conversation?.id ?? requestId;
+    if (replies && status !== 'shadowed')
+      await sendInOrder(sqs, replies, outcome, { group, id: `${group} ${conversation?.sequence}` });
+  };
+  return { sendOutcome, channels };
+}
+
 export function connectDelivery(
   at: Pick<Deployment, 'outcomesQueue' | 'retentionSeconds'>,
   config: ClientConfig = {},
+  channels?: Channels,
 ): Delivering {
-  const sqs = connectQueues(config);
-  const sendOutcome = async (outcome: Outcome): Promise<void> => {
-    // SQS refuses these two characters, and JSON leaves them unescaped.
-    const MessageBody = JSON.stringify(outcome).replaceAll('\ufffe', '\\ufffe').replaceAll('\uffff', '\\uffff');
-    await sqs.send(new SendMessageCommand({ QueueUrl: at.outcomesQueue, MessageBody }));
-  };
-  return { sendOutcome, measure, retentionSeconds: at.retentionSeconds };
+  return { ...connectSending(at, config, channels), measure, retentionSeconds: at.retentionSeconds };
 }
 
 export function connectNotices(TopicArn: string): (notice: Notice) => Promise<unknown> {

@@ -7,6 +7,7 @@ import { whyNotAllowed } from './checks/independent.ts';
 import { checkSharesGivenBack } from './checks/limits.ts';
 import { checkFollowUp, checkOutcome } from './checks/outcomes.ts';
 import { checkReplay } from './checks/replay.ts';
+import { checkConfirmation, checkRewording } from './checks/replies.ts';
 import type { Execution } from './execution-list.ts';
 import { attempt, errored, fail, type Observation, pass, type Results, tally, unknown } from './report.ts';
 import { type LedgerRow, readUntilStable } from './rows.ts';
@@ -58,7 +59,10 @@ export class RowChecks {
     const isUnread = execution === 'unread';
     const checks: Record<RowCheck, () => Observation[] | Promise<Observation[]>> = {
       entries: () => checkEntries(row),
-      replay: () => [...checkReplay(entries, trusted, revocations), ...checkFollowUp(row)],
+      replay: () => [
+        ...checkReplay(entries, trusted, revocations),
+        ...[checkFollowUp, checkConfirmation, checkRewording].flatMap((check) => check(row)),
+      ],
       independent: () => [...secondOpinion('decision', entries, trusted), ...secondOpinion('check', entries, trusted)],
       outcomes: () =>
         isUnread && !entries.outcome

@@ -15,7 +15,7 @@ export interface LedgerRow {
   readonly damaged: readonly string[];
   /** The keys of the items that fill no slot of this request, such as another action's claim. */
   readonly strays: readonly string[];
-  /** The request that this one follows up. */
+  /** The request that this one follows up, or whose words it took over. */
   readonly parent: RequestEntries;
 }
 
@@ -116,11 +116,14 @@ const entriesAt = (keys: Keys, stored: Stored): RequestEntries =>
 function keysOf(id: string, stored: Stored): { own: Keys; parent: Keys } {
   const rulingOn = (of: string): RequestEntries => entriesAt(keysFor(['request', 'decision', 'check'], of), stored);
   const entries = rulingOn(id);
-  const [action, parent] = [entries.decision?.record?.action, entries.request?.record.followsUp];
-  const wasChecked = parent && rareSlotsOf(rulingOn(parent)).includes('check');
+  const reworded = entries.request?.content?.continues;
+  const [action, parent] = [entries.decision?.record?.action, entries.request?.record.followsUp ?? reworded];
+  const ofParent: Slot[] = ['request', 'decision'];
+  if (parent && rareSlotsOf(rulingOn(parent)).includes('check')) ofParent.push('check');
+  if (reworded) ofParent.push('approval');
   return {
     own: keysFor([...(action ? COMMON_SLOTS : SHARED_SLOTS), ...rareSlotsOf(entries)], id, action),
-    parent: parent ? keysFor(['request', 'decision', ...(wasChecked ? (['check'] as const) : [])], parent) : {},
+    parent: parent ? keysFor(ofParent, parent) : {},
   };
 }
 

@@ -8,7 +8,7 @@ const EXPLAINED = [
   // Lambda writes the function's log and traces under its role.
   / (logs:(CreateLogStream|PutLogEvents)|xray:Put(TraceSegments|TelemetryRecords))$/,
   // Lambda polls a queue under the role of the function that it feeds. The last two come with the CDK's grant.
-  /(TicketsHandler|Reader)\w+ sqs:(ReceiveMessage|DeleteMessage|GetQueueAttributes|GetQueueUrl|ChangeMessageVisibility)$/,
+  /(Handler|Reader|Replier)\w+ sqs:(ReceiveMessage|DeleteMessage|GetQueueAttributes|GetQueueUrl|ChangeMessageVisibility)$/,
   // The CDK's provider calls our function and waits for it to be ready. The embedded engine skips it.
   /ResponderProvider\w+ lambda:(InvokeFunction|GetFunction)$/,
   // It runs only in a deploy or a teardown, and test/pipeline/closer.test.ts audits it.

@@ -63,6 +63,11 @@ export function iamRequestsOf(call: AwsCall, template): IamRequest[] {
       return on(arn('sqs', nameIn(input.QueueUrl)));
     case 'sns':
       return on(input.TopicArn);
+    case 'ses': {
+      const from = JSON.parse(input.body).FromEmailAddress;
+      const resource = arn('ses', `identity/${from.split('@')[1]}`);
+      return [{ action: 'ses:SendEmail', resource, context: { 'ses:FromAddress': from } }];
+    }
     case 'kms':
       return on(input.KeyId);
     case 'secretsmanager':

@@ -1,12 +1,14 @@
 import { describe, expect, it, vi } from 'vitest';
 import { handleBatch } from '../../lib/intake/batch.ts';
-import { cleanText } from '../../lib/intake/queue/text.ts';
+import { clean } from '../../lib/intake/queue/text.ts';
 import { readTicket, UnreadableTicket } from '../../lib/intake/queue/ticket.ts';
 
 vi.mock('../../lib/runtime/telemetry.ts', () => ({ log: { error: () => {} } }));
 
 const TICKET = { text: 'Where is it?', requester: 'ana', ticketId: '7', messageId: '1' };
 const read = (body, format = {}) => readTicket(typeof body === 'string' ? body : JSON.stringify(body), format);
+
+const cleanText = (text, cleaning) => clean(text, cleaning).text;
 
 describe('a ticket', () => {
   const sns = (inner) => ({ Type: 'Notification', TopicArn: 'arn:topic', Message: JSON.stringify(inner) });

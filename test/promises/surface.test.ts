@@ -14,7 +14,7 @@ it.each([
   [
     'action-selector',
     catalog,
-    `defineAction defineCatalog defineWebhook closed free fromCaller fromFact path period picked quoted FailedBeforeEffect
+    `defineAction defineCatalog defineChannel defineWebhook closed free fromCaller fromFact path period picked quoted FailedBeforeEffect
      RetryLater date dateTime duration formatMoney money phone time url`,
   ],
   ['action-selector/cdk', cdk, 'ActionSelector addSelectorStacks allowException'],
@@ -75,7 +75,7 @@ it('keeps each status and its reasons', () => {
     rejected: sorted(`
       unknown_action not_permitted invalid_params path_escape policy_denied several_actions malformed_proposal
       blank_request too_large rate_limited bad_signature catalog_expired catalog_revoked catalog_stale decision_stale
-      registry_mismatch approval_denied approval_expired withdrawn limit_reached`),
+      registry_mismatch approval_denied approval_expired withdrawn limit_reached not_an_answer`),
     failed: sorted('model_error action_error dependency_error timed_out stopped'),
     outcome_unknown: ['interrupted'],
     shadowed: ['shadow_mode'],

@@ -2,6 +2,7 @@ import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { expect, onTestFinished } from 'vitest';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { startGitHub } from '../support/github.ts';
+import { cancelByTicket } from './conversations.ts';
 import { eventually, times, type World } from './world.ts';
 
 const ROUTES = ['style_only', 'security_sensitive', 'dependency_bump', 'docs', 'needs_human'];
@@ -17,7 +18,9 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
     expect(await ask(textFor('expense_summary', period))).toMatchObject({ status: 'completed' });
   },
 
-  async retail({ person, textFor }) {
+  async retail(world) {
+    const { person, textFor } = world;
+    await cancelByTicket(world);
     const { ask, send, outcome } = await person('customer', 'cust-1');
     const confirm = async ({ requestId, status }) => {
       expect(status).toBe('awaiting_approval');

@@ -11,7 +11,7 @@ import {
 } from '../../core/approvals.ts';
 import { contentOf, permitContentOf, type RequestEntries, type Ruling, type Signoff } from '../../core/entries.ts';
 import { own } from '../../core/manifest.ts';
-import type { Caller, Values } from '../../core/request.ts';
+import type { Caller, Reply, Values } from '../../core/request.ts';
 import { allVisible, visible } from '../../core/visible.ts';
 import { requestIdOf } from '../../store/layout.ts';
 import type { Ledger } from '../../store/ledger.ts';
@@ -181,6 +181,7 @@ export async function answerApproval(
   caller: Caller,
   requestId: string,
   answer: z.infer<typeof schemas.ApprovalAnswer>,
+  reply?: Reply,
 ): Promise<void> {
   const { ledger } = services;
   const { approve, digest, note, ...echoed } = answer;
@@ -195,11 +196,12 @@ export async function answerApproval(
 
   const { slot, record } = placeAnswer(entries, caller, approve);
   const listed = firstVisit(requestId, ledger.now(), 'answered');
-  const { won, entry } = await ledger.append({ requestId }, slot, { record, content: note ? { note } : null }, listed);
+  const content = note || reply ? { note: note || undefined, reply } : null;
+  const { won, entry } = await ledger.append({ requestId }, slot, { record, content }, listed);
   if (won) return tryToWake(services, requestId, { ...entries, [slot]: entry });
   if (slot === 'approval') throw problemOf(howAnswered(entry));
   // Someone else took this seat, and the next may be open to the same caller.
-  return answerApproval(services, caller, requestId, answer);
+  return answerApproval(services, caller, requestId, answer, reply);
 }
 
 /** Ends a wait at the wish of its requester, whom the caller has checked. A repeat does no harm. */

@@ -1,9 +1,10 @@
 import type { SQSClient } from '@aws-sdk/client-sqs';
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { handleBatch, setAside } from '../batch.ts';
+import { converse } from '../conversation.ts';
 import { accept, type IntakeServices } from '../intake.ts';
-import type { QueueSource } from './ticket.ts';
-import { readTicket, UnreadableTicket } from './ticket.ts';
+import { type Incoming, submissionOf, whyUnfit } from '../message.ts';
+import { type QueueSource, readTicket, UnreadableTicket } from './ticket.ts';
 
 export interface TicketServices extends IntakeServices {
   readonly queueSource: QueueSource;
@@ -24,34 +25,38 @@ export function takeTickets(services: TicketServices, event: SQSEvent): Promise<
   });
 }
 
-async function take(services: TicketServices, { body, messageId, attributes }: SQSRecord): Promise<void> {
+/** A channel's own code has already read what it hands on. */
+function read({ body, attributes }: SQSRecord, source: QueueSource): Incoming | undefined {
+  const ticket = source.file ? undefined : readTicket(body, source);
+  if (!ticket && !source.file) return undefined;
+  const incoming = ticket
+    ? {
+        ...ticket,
+        key: JSON.stringify([ticket.ticketId, ticket.messageId]),
+        subject: ticket.requester,
+        sentAt: Number(attributes.SentTimestamp) || undefined,
+      }
+    : (JSON.parse(body) as Incoming);
+  const problem = whyUnfit(incoming);
+  if (problem) throw new UnreadableTicket(`The message has ${problem}.`);
+  return incoming;
+}
+
+async function take(services: TicketServices, record: SQSRecord): Promise<void> {
   const { log, intake, queueSource: source } = services;
-  const ticket = readTicket(body, source);
-  if (!ticket) return log.info('the filter dropped a message', { messageId });
-  const { text, requester, ticketId } = ticket;
-  // The role is the queue's: nothing in a message, nor its sender's id, can be trusted to name one.
-  const caller = {
-    issuer: intake.source,
-    subject: requester,
-    roles: [source.role],
-    claims: {},
-    verified: source.verifiedRequesters,
-  };
-  const key = JSON.stringify([ticketId, ticket.messageId]);
-  const receipt = await accept(services, {
-    key,
-    text,
-    caller,
-    channel: 'queue',
-    facts: {},
-    ticketId,
-    preferences: [ticket],
-    sentAt: Number(attributes.SentTimestamp) || undefined,
-  });
-  if (receipt.as === 'conflict') {
+  const { messageId } = record;
+  const incoming = read(record, source);
+  if (!incoming) return log.info('the filter dropped a message', { messageId });
+  const submission = submissionOf(incoming, source, intake.source);
+  const { text, title, inReplyTo, name, sentAt } = incoming;
+  const { requestId, as } = source.conversations
+    ? await converse(services, { ...submission, text, title, inReplyTo, name, sentAt })
+    : await accept(services, submission);
+  // What a channel's code fetches for a key can change between deliveries, so there a conflict is only a repeat.
+  if (as === 'conflict' && !source.file) {
     throw new UnreadableTicket(
       'Its message id was already used for other text. Map messageId to a field that differs for each comment.',
     );
   }
-  log.info('took a ticket', { messageId, ...receipt });
+  log.info('took a ticket', { messageId, requestId, as });
 }

@@ -30,8 +30,6 @@ export function clean(text: string, { html, dropQuotedThread }: Cleaning): Clean
   return { text: kept.join('\n').trim(), cuts: cutsOf(verdicts, lines) };
 }
 
-export const cleanText = (text: string, cleaning: Cleaning): string => clean(text, cleaning).text;
-
 /** Where a header was run into the writer's last line, as when a helpdesk flattens HTML. */
 const RUN_ON_HEADER = /(?<=\S) +(?=(?:On|Le|Am|El|Em|Op|Den|Il giorno) (?:\p{L}{2,10}\.?,? ){0,2}\d.{10,200}[:：] ?$)/u;
 

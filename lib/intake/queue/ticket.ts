@@ -1,12 +1,13 @@
-import type { Preference } from '../../core/locales.ts';
-import type { Scalar } from '../../core/manifest.ts';
-import { own } from '../../core/manifest.ts';
+import { own, type Scalar } from '../../core/manifest.ts';
+import { textOf } from '../http/claims.ts';
 import { NOT_CHARACTERS } from '../intake.ts';
-import { type Cleaning, cleanText } from './text.ts';
+import { type Incoming, MAX_ID_LENGTH, type Source, titled } from '../message.ts';
+import { type Cleaning, clean } from './text.ts';
 
 /** Where a team's own ticket format keeps each value. A field is a path with dots, such as `event.comment.body`. */
 export interface TicketFields {
-  readonly text: string;
+  /** Several are joined. All but the last are a title, which may be missing, and which a conversation reads only once. */
+  readonly text: string | readonly string[];
   readonly requester: string;
   readonly ticketId: string;
   /** Differs for each comment on a ticket. Duplicates are told by it. */
@@ -14,11 +15,27 @@ export interface TicketFields {
   /** Optional in a ticket. One that the catalog can't use gives way to the catalog's own. */
   readonly locale?: string;
   readonly timeZone?: string;
+  /** Optional in a ticket: the token of the question that it replies to. */
+  readonly inReplyTo?: string;
+  /** Optional in a ticket: true if no person wrote it. A conversation then drops it. */
+  readonly automatic?: string;
+  /** Optional in a ticket: what its writer signs with. It has no default. */
+  readonly name?: string;
 }
 
 export interface TicketFormat extends Cleaning {
-  /** @default - top-level fields named text, requester, ticketId, messageId, locale and timeZone */
+  /** @default - top-level fields of the same names */
   readonly fields?: Partial<TicketFields>;
+  /**
+   * The field that holds each of the catalog's claims. It takes `verifiedRequesters`.
+   * @default - none
+   */
+  readonly claims?: Readonly<Record<string, string>>;
+  /**
+   * Fields that each outcome gives back in `echo`, under these names, such as a chat's channel.
+   * @default - none
+   */
+  readonly echo?: Readonly<Record<string, string>>;
   /**
    * Takes a message only if each of these fields has one of its values.
    * @default - every message
@@ -32,15 +49,15 @@ export interface TicketFormat extends Cleaning {
 }
 
 /** One queue's settings, as its function gets them. */
-export interface QueueSource extends TicketFormat {
-  readonly role: string;
-  readonly verifiedRequesters: boolean;
+export interface QueueSource extends TicketFormat, Source {
   readonly deadLetterQueue: string;
+  readonly conversations?: boolean;
+  /** The channel's own code, if it has any. */
+  readonly file?: string;
 }
 
-const MAX_ID_LENGTH = 256;
-
-export type Ticket = Omit<TicketFields, keyof Preference> & Preference;
+export type Ticket = Omit<Incoming, 'key' | 'subject'> &
+  Readonly<Record<'requester' | 'ticketId' | 'messageId', string>>;
 
 /** No redelivery will help. The message names the cause, and nothing from the ticket. */
 export class UnreadableTicket extends Error {
@@ -68,6 +85,15 @@ function unwrap(body: string): Json {
   return inner['detail-type'] && inner.source && inner.detail ? (inner.detail as Json) : inner;
 }
 
+/** A message as a channel's own code gets it: out of its envelope, or as text if it is no JSON object. */
+export function eventOf(body: string): unknown {
+  try {
+    return unwrap(body);
+  } catch {
+    return body;
+  }
+}
+
 function fieldAt(ticket: Json, path: string): unknown {
   return path
     .split('.')
@@ -78,7 +104,10 @@ function fieldAt(ticket: Json, path: string): unknown {
 }
 
 /** Reads one queue message. It gives nothing for a message that the format's filter drops. */
-export function readTicket(body: string, format: TicketFormat): Ticket | undefined {
+export function readTicket(
+  body: string,
+  format: TicketFormat & Pick<QueueSource, 'conversations'>,
+): Ticket | undefined {
   const ticket = unwrap(body);
   // Webhook templates often turn true into "true", and 7 into "7".
   const holds = ([path, values]: [string, readonly Scalar[]]): boolean => {
@@ -88,8 +117,11 @@ export function readTicket(body: string, format: TicketFormat): Ticket | undefin
   if (!Object.entries(format.only ?? {}).every(holds) || Object.entries(format.ignore ?? {}).some(holds))
     return undefined;
 
-  const read = (name: keyof TicketFields, fits: (value: unknown) => boolean, wanted: string): string => {
-    const path = format.fields?.[name] ?? name;
+  const { fields = {}, claims = {}, echo, conversations } = format;
+  const optional = (name: Exclude<keyof TicketFields, 'text'>): unknown => fieldAt(ticket, fields[name] ?? name);
+  if (conversations && String(textOf(optional('automatic'))) === 'true') return undefined;
+
+  const read = (name: keyof TicketFields, path: string, fits: (value: unknown) => boolean, wanted: string): string => {
     const value = fieldAt(ticket, path);
     if (fits(value)) return String(value ?? '');
     const found = value === undefined ? 'is missing' : `is not ${wanted}`;
@@ -100,16 +132,40 @@ export function readTicket(body: string, format: TicketFormat): Ticket | undefin
     typeof value === 'string'
       ? value.trim() !== '' && value.length <= MAX_ID_LENGTH && !value.match(NOT_CHARACTERS)
       : Number.isSafeInteger(value);
-  const id = (name: keyof TicketFields): string =>
-    read(name, isId, `text of 1 to ${MAX_ID_LENGTH} characters or an integer below 2^53`);
+  const id = (name: 'requester' | 'ticketId' | 'messageId'): string =>
+    read(name, fields[name] ?? name, isId, `text of 1 to ${MAX_ID_LENGTH} characters or an integer below 2^53`);
 
-  const text = read('text', (value) => typeof value === 'string' || value === null, 'text');
+  const parts = [fields.text ?? 'text'].flat().map((path, index, { length }) => {
+    const fits = (value: unknown): boolean =>
+      typeof value === 'string' || value === null || (value === undefined && index < length - 1);
+    return clean(read('text', path, fits, 'text'), format);
+  });
+  const texts = parts.map(({ text }) => text);
+  const [text = '', title] = [texts.pop(), texts.filter(Boolean).join('\n\n')];
+  const cuts = parts.flatMap((part) => part.cuts);
+  const valuesAt = <T>(paths: Readonly<Record<string, string>>, as: (value: unknown) => T | undefined) =>
+    Object.fromEntries(
+      Object.entries(paths).flatMap(([name, path]) => {
+        const value = as(fieldAt(ticket, path));
+        return value === undefined ? [] : [[name, value]];
+      }),
+    ) as Record<string, T>;
+  const token = optional('inReplyTo') ?? '';
   return {
-    text: cleanText(text, format),
+    text: conversations ? text : titled(title, text),
     requester: id('requester'),
     ticketId: id('ticketId'),
     messageId: id('messageId'),
-    locale: fieldAt(ticket, format.fields?.locale ?? 'locale'),
-    timeZone: fieldAt(ticket, format.fields?.timeZone ?? 'timeZone'),
+    locale: optional('locale'),
+    timeZone: optional('timeZone'),
+    cuts: cuts.length > 0 ? cuts : undefined,
+    claims: format.claims && valuesAt(claims, textOf),
+    echo: echo && valuesAt(echo, (value) => value),
+    ...(conversations && {
+      title,
+      // A webhook's template leaves an empty string where there is no value.
+      inReplyTo: token === '' ? undefined : (textOf(token) ?? 'unreadable').slice(0, MAX_ID_LENGTH),
+      name: fields.name && textOf(optional('name'))?.slice(0, MAX_ID_LENGTH),
+    }),
   };
 }

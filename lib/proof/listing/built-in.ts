@@ -26,6 +26,7 @@ const LEDGER_KEYS = {
     write: ['lookup#ACTION#*'],
   },
   intake: { read: ['request#*', 'input#*', 'rate#*'], write: ['request#*', 'input#*', 'rate#*'] },
+  channel: { read: ['rate#*'], write: ['rate#*'] },
 } as const;
 
 /** What the steps need of things that are no part of the selector. */
@@ -53,7 +54,8 @@ function isNeededToRun({ action, resource }: Permission, { reach }: Selector, { 
 
 function isOwnPartOfLedger({ action, condition }: Permission, selector: Selector, fn: Resource): boolean {
   const [id] = selector.catalogCode.find(([, it]) => it === fn) ?? [];
-  const { read, write } = LEDGER_KEYS[!id ? 'intake' : selector.lookups.get(id) === fn ? 'lookup' : 'action'];
+  const other = settingOf(fn, 'INTAKE') ? 'intake' : 'channel';
+  const { read, write } = LEDGER_KEYS[!id ? other : selector.lookups.get(id) === fn ? 'lookup' : 'action'];
   const given = /^dynamodb:(Batch)?GetItem$/.test(action) ? read : write;
   const allowed = given.map((pattern) => pattern.replace('ACTION', String(id)));
   const keys = texts(at(condition, 'ForAllValues:StringLike', 'dynamodb:LeadingKeys'));
@@ -65,6 +67,9 @@ export function isGivenToCatalogCode(permission: Permission, selector: Selector,
   const { action, resource } = permission;
   const { ledger, catalogTable, signingKey, machine, reach } = selector;
   const isIntake = settingOf(fn, 'INTAKE') !== undefined;
+  const queueIn = (name: string): string | undefined => reach.inventory.find(TYPES.queue, settingOf(fn, name))?.arn;
+  // A webhook's receiver only writes to its queue.
+  const isFed = queueIn('DEAD_LETTER_QUEUE') !== undefined;
   switch (resource) {
     case ledger?.arn:
       return selector.functions.includes(fn) && isOwnPartOfLedger(permission, selector, fn);
@@ -74,10 +79,12 @@ export function isGivenToCatalogCode(permission: Permission, selector: Selector,
       return action === 'kms:Verify';
     case machine.arn:
       return isIntake && action === 'states:StartExecution';
-    case reach.inventory.find(TYPES.queue, settingOf(fn, 'EVENTS_QUEUE'))?.arn:
-      return isIntake ? /^sqs:(Receive|Delete|Change)Message|^sqs:Get/.test(action) : action === 'sqs:SendMessage';
-    case reach.inventory.find(TYPES.queue, settingOf(fn, 'DEAD_LETTER_QUEUE'))?.arn:
-      return isIntake && action === 'sqs:SendMessage';
+    case queueIn('EVENTS_QUEUE'):
+    case queueIn('REPLIES_QUEUE'):
+      return isFed ? /^sqs:(Receive|Delete|Change)Message|^sqs:Get/.test(action) : action === 'sqs:SendMessage';
+    case queueIn('DEAD_LETTER_QUEUE'):
+    case queueIn('MESSAGES_QUEUE'):
+      return isFed && action === 'sqs:SendMessage';
     default:
       return isNeededToRun(permission, selector, fn) || isForEncryption(permission);
   }

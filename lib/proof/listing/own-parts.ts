@@ -17,11 +17,13 @@ export function signedFunctions({ release, reach, catalogCode }: Selector): Reso
   return [...new Set([...catalogCode.map(([, fn]) => fn), ...others])];
 }
 
-/** The functions that run the catalog's own code: actions, lookups, a webhook's halves, and any that has a binding. */
+/** The functions that run the catalog's own code: actions, lookups, a channel's parts, and any that has a binding. */
 export function catalogFunctions(selector: Selector): Resource[] {
   const actions = selector.catalogCode.map(([, fn]) => fn);
   const isBound = (fn: Resource): boolean =>
-    entries(at(fn.properties, 'Environment', 'Variables')).some(([name]) => /^(BINDING_|EVENTS_QUEUE$)/.test(name));
+    entries(at(fn.properties, 'Environment', 'Variables')).some(([name]) =>
+      /^(BINDING_|(EVENTS|REPLIES)_QUEUE$)/.test(name),
+    );
   return signedFunctions(selector).filter((fn) => actions.includes(fn) || isBound(fn));
 }
 
@@ -61,7 +63,7 @@ export function ownParts(selector: Selector): Resource[] {
   const granted = stepsOf(selector)
     .flatMap((step) => reach.permissionsOf(step).statements)
     .flatMap(({ principals, resources }) => (principals ? [] : resources.patterns));
-  const intakes = actors.filter((fn) => settingOf(fn, 'INTAKE'));
+  const intakes = actors.filter((fn) => settingOf(fn, 'INTAKE') ?? settingOf(fn, 'MESSAGES_QUEUE'));
   const queues = ofType(TYPES.queue).filter(({ arn }) =>
     reach.feeds.some(({ from, to }) => from === arn && intakes.some((fn) => fn.arn === to)),
   );

@@ -39,7 +39,12 @@ function guardsOf(fn: Resource, selector: Selector): unknown[] {
 function describe(channel: string, fn: Resource, selector: Selector): Pick<WayIn, 'roles' | 'trust' | 'settings'> {
   const source = (parseJson(settingOf(fn, 'SOURCE')) ?? {}) as Settings;
   const { auth, role, roles, verifiedRequesters, deadLetterQueue: _, ...settings } = source;
-  const fedBy = upstreamOf([fn.arn], selector.reach.feeds).slice(1);
+  // In a conversation, a channel's own code reads the queue and hands on to this function.
+  const { feeds, inventory } = selector.reach;
+  const upstream = (it: Resource): string[] => upstreamOf([it.arn], feeds).slice(1);
+  const handsOn = (it: Resource): boolean =>
+    upstream(fn).includes(String(inventory.find(TYPES.queue, settingOf(it, 'MESSAGES_QUEUE'))?.arn));
+  const fedBy = [...signedFunctions(selector).filter(handsOn), fn].flatMap(upstream);
   switch (channel) {
     case 'api': {
       const ofPrincipals = [source.principals ?? []].flat().flatMap((principal) => texts(at(principal, 'roles')));

@@ -39,7 +39,7 @@ function programsBeside({ reach, machine, functions }: Selector): Resource[] {
 /** Where what an action or a lookup returned or sent can be read. */
 function readsOfResults({ reach, functions, catalogCode, ledger }: Selector): Question[] {
   const isWritten = (queue: Resource): boolean =>
-    functions.some((fn) => settingOf(fn, 'OUTCOMES_QUEUE') === queue.ref) ||
+    functions.some((fn) => [settingOf(fn, 'OUTCOMES_QUEUE'), settingOf(fn, 'REPLIES_QUEUE')].includes(queue.ref)) ||
     catalogCode.some(([, fn]) => reach.ask(fn, on(queue, calls.SEND)).length > 0);
   return [
     ...reach.inventory

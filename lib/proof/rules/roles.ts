@@ -93,11 +93,17 @@ export function actionCallsNoModel(selector: Selector): Objection[] {
 export function actionStartsNoRequest(selector: Selector): Objection[] {
   const { machine } = selector;
   const executions = `${machine.arn.replace(':stateMachine:', ':execution:')}:*`;
-  return noAction(selector, 'start a request', () => [
+  const questions = [
     on(machine, calls.START),
     on(machine, calls.START, QUALIFIER),
     { actions: calls.REDRIVE, on: { like: executions } },
-  ]);
+  ];
+  // A channel's replier is given results, as an action is.
+  const repliers = selector.functions.filter((fn) => settingOf(fn, 'REPLIES_QUEUE'));
+  return [
+    ...noAction(selector, 'start a request', () => questions),
+    ...holdEach(selector, repliers, (fn) => forbid(selector, fn, 'start a request', questions)),
+  ];
 }
 
 export function actionChangesNoCatalog(selector: Selector): Objection[] {

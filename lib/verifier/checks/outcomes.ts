@@ -6,6 +6,7 @@ import { followUpTo, rerouteOf } from '../../intake/follow-up.ts';
 import type { Execution } from '../execution-list.ts';
 import { fail, firstFailure, type Observation, pass } from '../report.ts';
 import type { LedgerRow } from '../rows.ts';
+import { checkReply } from './replies.ts';
 
 /** The sweeper has had several turns by then. */
 const SWEPT_WITHIN_MS = 15 * 60_000;
@@ -76,7 +77,7 @@ export function checkFollowUp({ entries: { request, input }, parent }: LedgerRow
   if (!ruling?.record || statusOf(ruling.record.reason) !== 'needs_input')
     return [fail('it follows up a request that needed no input')];
 
-  const supplied = (input?.content ?? now?.followUp)?.supplied ?? {};
+  const [supplied, reply] = [{ ...now?.followUp?.supplied, ...input?.content?.supplied }, input?.content?.reply];
   const due = then && ruling.content && parent.decision?.content && followUpTo(of, parent, then.caller, supplied);
   return [
     firstFailure(
@@ -92,12 +93,15 @@ export function checkFollowUp({ entries: { request, input }, parent }: LedgerRow
           'it was not rerouted by those who rerouted the request that it follows up',
         ],
         [
-          input?.content && due && differs([input.content], [due.answers]),
+          input?.content &&
+            due &&
+            differs([input.content], [reply ? { kept: {}, supplied: {}, ...due.answers, reply } : due.answers]),
           'it keeps other picks than the request that it follows up had settled',
         ],
       ],
       'follow-ups matched to their requests',
     ),
+    ...(reply && due ? [checkReply(reply, parent, { values: supplied })] : []),
   ];
 }
 

@@ -1,0 +1,97 @@
+import { DynamoDBClient, GetItemCommand, UpdateItemCommand } from '@aws-sdk/client-dynamodb';
+import { GetObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { SESv2Client, SendEmailCommand, type SendEmailRequest } from '@aws-sdk/client-sesv2';
+import { defineChannel, type Outcome, RetryLater, type WebhookContext } from 'action-selector';
+import PostalMime from 'postal-mime';
+import { decoded, type Notification, requestOf, whyUnanswered, whyUntrusted } from './incoming.ts';
+import { labelled, type Thread } from './thread.ts';
+
+/** This ends a loop with a program that answers us and doesn't say that it is one. */
+const MAX_MAILS_A_DAY = 30;
+
+const [dynamo, s3, ses] = [new DynamoDBClient(), new S3Client(), new SESv2Client()];
+
+async function customerAt(address: string, { resource }: WebhookContext): Promise<string | undefined> {
+  const Key = { address: { S: address.toLowerCase() } };
+  const { Item } = await dynamo.send(new GetItemCommand({ TableName: resource('addresses'), Key }));
+  return Item?.customerId?.S;
+}
+
+async function fetchMail({ content, receipt }: Notification, { resource }: WebhookContext): Promise<Uint8Array> {
+  if (content) return decoded(content);
+  const { Body } = await s3.send(new GetObjectCommand({ Bucket: resource('inbox'), Key: receipt.action?.objectKey }));
+  return (await Body?.transformToByteArray()) ?? new Uint8Array();
+}
+
+function mailOf({ message, ticketId, conversation }: Outcome, thread: Thread, ownAddress: string): SendEmailRequest {
+  const { to, subject, references } = thread;
+  const headers = {
+    'In-Reply-To': references.at(-1),
+    References: references.join(' '),
+    // These ask out-of-office replies not to answer.
+    'Auto-Submitted': 'auto-replied',
+    'X-Auto-Response-Suppress': 'All',
+  };
+  return {
+    FromEmailAddress: ownAddress,
+    Destination: { ToAddresses: [to] },
+    ReplyToAddresses: [labelled(ownAddress, { ticketId, token: conversation?.token })],
+    Content: {
+      Simple: {
+        Subject: { Data: /^re:/i.test(subject) ? subject : `Re: ${subject}`.trim(), Charset: 'UTF-8' },
+        Body: { Text: { Data: message, Charset: 'UTF-8' } },
+        Headers: Object.entries(headers).flatMap(([Name, Value]) => (Value ? [{ Name, Value }] : [])),
+      },
+    },
+  };
+}
+
+export default defineChannel<Notification>({
+  async toRequest(notification, context) {
+    // SES also publishes a notice when a rule is set up.
+    if (notification.notificationType !== 'Received') return undefined;
+    const [id, ownAddress] = [notification.mail.messageId, context.resource('address')];
+    // A stranger gets no answer, since it would go to whoever's address they forged.
+    const drop = (why: string): undefined => void console.info(`The mail ${id} gets no answer: ${why}.`);
+
+    const untrusted = whyUntrusted(notification);
+    if (untrusted) return drop(untrusted);
+    const email = await PostalMime.parse(await fetchMail(notification, context));
+    const unanswered = whyUnanswered(email, ownAddress);
+    if (unanswered) return drop(unanswered);
+    const customerId = await customerAt(email.from?.address ?? '', context);
+    return customerId ? requestOf(email, customerId, ownAddress, id) : drop('its sender is not on file');
+  },
+
+  async reply(outcome, context) {
+    const thread = outcome.echo as Thread | undefined;
+    // The customer withdrew it by writing again, and that mail gets its own answer.
+    if (!thread || outcome.reason === 'withdrawn' || outcome.reason === 'rate_limited') return;
+    // An approval can take days, in which the address may have changed hands.
+    if ((await customerAt(thread.to, context)) !== thread.customerId) return;
+
+    const today = {
+      TableName: context.resource('sent'),
+      Key: { customerDay: { S: `${thread.customerId} ${new Date().toISOString().slice(0, 10)}` } },
+    };
+    const event = `${outcome.conversation?.id} ${outcome.conversation?.sequence}`;
+    const sent = (await dynamo.send(new GetItemCommand({ ...today, ConsistentRead: true }))).Item?.events?.SS ?? [];
+    if (sent.includes(event)) return;
+    if (sent.length >= MAX_MAILS_A_DAY) return console.warn(`No mail for ${outcome.requestId}: the day's are used up.`);
+
+    await ses.send(new SendEmailCommand(mailOf(outcome, thread, context.resource('address')))).catch((cause: Error) => {
+      // The account's sending rate or quota will have room again.
+      throw ['TooManyRequestsException', 'LimitExceededException'].includes(cause.name)
+        ? new RetryLater(60, { cause })
+        : cause;
+    });
+    const expiry = Math.ceil(Date.now() / 1000) + 2 * 86_400;
+    await dynamo.send(
+      new UpdateItemCommand({
+        ...today,
+        UpdateExpression: 'ADD events :event SET expiresAt = :expiry',
+        ExpressionAttributeValues: { ':event': { SS: [event] }, ':expiry': { N: String(expiry) } },
+      }),
+    );
+  },
+});

@@ -1,0 +1,164 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { loadDefaultExport } from '../catalog/folder.ts';
+import type { Expect } from '../catalog/mistakes.ts';
+import type { Channel } from '../catalog/webhook.ts';
+import type { QueueSource } from '../intake/queue/ticket.ts';
+import { TTL_ATTRIBUTE } from '../store/layout.ts';
+import { UsageError } from '../usage-error.ts';
+import { CatalogFunction, type IActionFunction } from './action-function.ts';
+import { bundleWrapped, type Wrapped } from './bundles.ts';
+import type { Core } from './core.ts';
+import { INTAKE_TIMEOUT, IntakeQueue, type IntakeQueueProps } from './intake-queue.ts';
+import type { Machine } from './machine.ts';
+import { intakeFiles } from './steps.ts';
+
+/** The most that SQS allows. It would count a wait as a try, so the function does the counting. */
+const MAX_RECEIVES = 1000;
+
+/** What a queue and a webhook have in common. */
+export interface ChannelProps {
+  /** The role of every request that comes this way. */
+  readonly role: string;
+  /**
+   * Sends questions and waits as outcomes too, and reads a requester's next message on a ticket as their answer.
+   * @default false
+   */
+  readonly conversations?: boolean;
+  /**
+   * Gives each outcome of this channel to the `reply` in its `file`.
+   * @default false
+   */
+  readonly replies?: boolean;
+}
+
+/** The functions that run a channel's own code, to grant them access and bind resources to them. */
+export interface IChannel {
+  /** Runs `toRequest`. */
+  readonly reader: IActionFunction;
+  /** Runs `reply`. It exists only with `replies`. */
+  readonly replier: IActionFunction;
+}
+
+type Settings = Omit<QueueSource, 'deadLetterQueue'> & ChannelProps;
+
+/** A queue of messages, and the functions that turn them into requests and post their outcomes. */
+export class ChannelIntake extends IntakeQueue implements IChannel {
+  /** This queue, and those that feed its other functions. */
+  readonly queues: IntakeQueue[] = [this];
+  readonly #machine: Machine;
+  readonly #settings: Settings;
+  readonly #source: string;
+  readonly #reader?: CatalogFunction;
+  readonly #replier?: CatalogFunction;
+
+  constructor(machine: Machine, id: string, queue: IntakeQueueProps, settings: Settings) {
+    const { core } = machine;
+    const { file, path, conversations, replies } = settings;
+    super(core, id, queue, file ? MAX_RECEIVES : undefined);
+    this.#machine = machine;
+    this.#settings = settings;
+    this.#source = `${path ? 'webhook' : 'queue'}:${id}`;
+
+    const [messages, outcomes] = Object.entries({ Messages: file && conversations, Replies: replies }).map(
+      ([name, isNeeded]) => {
+        if (!isNeeded) return undefined;
+        const inner = new IntakeQueue(core, id + name, { fifo: true }, name === 'Replies' ? MAX_RECEIVES : undefined);
+        this.queues.push(inner);
+        return inner;
+      },
+    );
+    if (!file || messages) this.#createHandler(messages ?? this);
+    if (file) this.#reader = this.#createReader(messages);
+    if (outcomes) {
+      this.#replier = this.#runOn(outcomes, 'Replier', 'channel-replier', `Posts the outcomes of ${id}`);
+      this.#replier.set('repliesQueue', outcomes.queue.queueUrl);
+    }
+    core.addChannel(this.#source, conversations, outcomes?.queue);
+  }
+
+  get reader(): CatalogFunction {
+    if (this.#reader) return this.#reader;
+    throw new UsageError(`${this.node.id} has no code of its own, and so no reader. Give it a file.`);
+  }
+
+  get replier(): CatalogFunction {
+    if (this.#replier) return this.#replier;
+    throw new UsageError(`${this.node.id} has no replier. Give it a file with reply(), and set replies: true.`);
+  }
+
+  /** A function that runs one part of the channel's file. */
+  protected createFunction(
+    name: string,
+    wrapper: Wrapped['wrapper'],
+    description: string,
+    timeout = INTAKE_TIMEOUT,
+  ): CatalogFunction {
+    const { core } = this.#machine;
+    const file = resolve(core.catalog.dir, this.#settings.file ?? '');
+    const code = bundleWrapped({ [name]: { file, wrapper } }).get(name) as Uint8Array;
+    const files = { 'index.js': code, ...intakeFiles(core.manifest) };
+    return new CatalogFunction(this, name, core, { description, timeout, files });
+  }
+
+  #runOn(fed: IntakeQueue, name: string, wrapper: Wrapped['wrapper'], description: string): CatalogFunction {
+    const fn = this.createFunction(name, wrapper, description);
+    // It counts there the times that an event was put off.
+    const update = [{ kinds: ['rate'] as const, attributes: ['ids', TTL_ATTRIBUTE] }];
+    this.#machine.core.ledger.grant(fn, { read: ['rate'], update });
+    fn.set('deadLetterQueue', fed.deadLetterQueue.queueUrl);
+    fn.allow(['sqs:SendMessage'], [fed.deadLetterQueue.queueArn]);
+    // In a batch, an event that has to wait would hold up those of other groups.
+    fed.feed(fn, 1);
+    return fn;
+  }
+
+  #createReader(messages: IntakeQueue | undefined): CatalogFunction {
+    const reader = this.#runOn(this, 'Reader', 'channel-reader', `Turns the events of ${this.node.id} into requests`);
+    reader.set('eventsQueue', this.queue.queueUrl);
+    reader.set('queueSource', { ...this.#settings, deadLetterQueue: '' });
+    if (messages) {
+      reader.set('messagesQueue', messages.queue.queueUrl);
+      reader.allow(['sqs:SendMessage'], [messages.queue.queueArn]);
+    } else {
+      this.#machine.grantIntake(reader, this.#source);
+    }
+    return reader;
+  }
+
+  /** The function that runs only this package's code: it reads a mapping's tickets, and holds conversations. */
+  #createHandler(fed: IntakeQueue): void {
+    const { core } = this.#machine;
+    const fn = core.createFunction(this, 'Handler', 'tickets', {
+      files: intakeFiles(core.manifest),
+      description: `Takes tickets from ${this.node.id}`,
+      timeout: INTAKE_TIMEOUT,
+    });
+    fn.set('queueSource', { ...this.#settings, deadLetterQueue: fed.deadLetterQueue.queueUrl });
+    fn.allow(['sqs:SendMessage'], [fed.deadLetterQueue.queueArn]);
+    this.#machine.grantIntake(fn, this.#source);
+    fed.feed(fn);
+    if (!this.#settings.conversations) return;
+    this.#machine.grantFollowUps(fn);
+    // One statement must cover all the keys of a read.
+    core.ledger.grant(fn, { read: ['request', 'input', 'decision', 'hold', 'approval'], put: ['thread'] });
+    if (!core.senders.hold) return;
+    // The requester's seat is the first.
+    core.ledger.grant(fn, { put: ['signoff1', 'approval'] });
+    core.grantResume(fn);
+  }
+}
+
+/** Checks that a channel's file exists, and has a `reply` if it is to be run. */
+export function checkFile(
+  { catalog }: Core,
+  { file, replies }: { file?: string; replies?: boolean },
+  expect: Expect,
+): void {
+  const source = resolve(catalog.dir, file ?? 'webhook.ts');
+  if (!expect(file && existsSync(source), 'file', `there is no ${source}. Name a file in the catalog's folder.`))
+    return;
+  if (!replies) return;
+  const { reply } = loadDefaultExport<Channel>(source, 'defineChannel({ ... })');
+  expect(typeof reply === 'function', 'replies', `${file} has no reply(). Add one, or leave replies out.`);
+}

@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import type { SQSBatchResponse } from 'aws-lambda';
+import type { Outcome } from '../core/outcome.ts';
+import type { QueueSource } from '../intake/queue/ticket.ts';
+import type { AwsCall } from './gateway.ts';
+import type { ModelAnswer, ScriptedModel } from './scripted-model.ts';
+import type { LocalStack } from './stack.ts';
+
+export interface TicketOptions {
+  /** @default - the catalog's sample caller */
+  readonly requester?: string;
+  /** @default - a new ticket */
+  readonly ticketId?: string;
+  /** As far as the queue takes them. @default - the sample caller's */
+  readonly claims?: Readonly<Record<string, string>>;
+  readonly locale?: string;
+}
+
+export interface MessageOptions {
+  /** What the model answers, if this message reaches it. It abstains otherwise. */
+  readonly model?: ModelAnswer;
+  /** A question's `conversation.token`. */
+  readonly inReplyTo?: string;
+  /** Give one twice to repeat a message. */
+  readonly messageId?: string;
+  /** Someone else who writes on the same ticket. */
+  readonly requester?: string;
+}
+
+/** One ticket on a queue or a webhook. Its messages skip a channel's own `toRequest`, which is a plain function to test. */
+export interface TestTicket {
+  /** Writes on the ticket, and gives the newest event that came of it. A repeat or an automatic reply brings none. */
+  say(text: string, options?: MessageOptions): Promise<Outcome | undefined>;
+  /** All that the outcomes queue has been sent for this ticket, in order. */
+  readonly events: readonly Outcome[];
+  /** The text that the model got, for each time that one of its messages reached it. */
+  readonly prompts: readonly string[];
+}
+
+function put(target: Record<string, unknown>, path: string, value: unknown): void {
+  const [key = '', ...rest] = path.split('.');
+  target[key] = rest.length === 0 ? value : (target[key] ?? {});
+  if (rest.length > 0) put(target[key] as Record<string, unknown>, rest.join('.'), value);
+}
+
+/** A message in the format that the queue's mapping reads. */
+function inFormat({ fields = {}, only = {}, claims = {} }: QueueSource, values: object, given: object): object {
+  const body = {};
+  for (const [path, [value]] of Object.entries(only)) put(body, path, value);
+  for (const [name, value] of Object.entries(given)) if (claims[name]) put(body, claims[name], value);
+  for (const [name, value] of Object.entries(values))
+    put(body, [fields[name as keyof typeof fields] ?? name].flat().at(-1) as string, value);
+  return body;
+}
+
+/** Plays tickets on a local stack, through the functions that their queues feed. */
+export class TestTickets {
+  readonly #sent: { queue: unknown; body: string }[] = [];
+
+  constructor(readonly model: ScriptedModel) {}
+
+  /** Outcomes are noted as they pass, which leaves the queue as it is for the test to read. */
+  note({ operation, input }: AwsCall): void {
+    if (operation === 'SendMessage') this.#sent.push({ queue: input.QueueUrl, body: String(input.MessageBody) });
+  }
+
+  open(stack: LocalStack, id: string, options: TicketOptions = {}): TestTicket {
+    const { template, functions, services, stepFunctions } = stack;
+    const { functionId, name, source } = handlerOf(stack, id);
+    const sample = template.assembly.sampleCaller;
+    const { ticketId = randomUUID(), claims = sample.claims ?? {}, locale } = options;
+    const prompts: string[] = [];
+    const events = (): Outcome[] =>
+      this.#sent
+        .filter(({ queue }) => queue === services.deployment.outcomesQueue)
+        .map(({ body }) => JSON.parse(body) as Outcome)
+        .filter((outcome) => outcome.source === name && outcome.ticketId === ticketId);
+
+    const say: TestTicket['say'] = async (text, message = {}) => {
+      const { messageId = randomUUID(), requester = options.requester ?? sample.subject, inReplyTo } = message;
+      const [sentAt, before, shared] = [services.ledger.now(), events().length, { text, ticketId, inReplyTo, locale }];
+      const body = source.file
+        ? { ...shared, key: messageId, subject: requester, claims, facts: sample.facts, sentAt }
+        : inFormat(source, { ...shared, requester, messageId }, claims);
+      const record = {
+        messageId,
+        body: JSON.stringify(body),
+        attributes: { SentTimestamp: sentAt },
+        eventSourceARN: '',
+      };
+      const asked = await this.model.answering(message.model, async () => {
+        const { batchItemFailures } = (await functions.invoke(functionId, { Records: [record] })) as SQSBatchResponse;
+        if (batchItemFailures.length > 0) throw new Error(`${id} could not take the message. Its log is above.`);
+        await Promise.all([...stepFunctions.executions.values()].map((execution) => execution.settled()));
+      });
+      prompts.push(...asked);
+      const added = events().slice(before);
+      // The end of a question that this message replaced can come after the new request's own event.
+      return added.findLast(({ reason }) => reason !== 'withdrawn') ?? added.at(-1);
+    };
+    return {
+      say,
+      prompts,
+      get events() {
+        return events();
+      },
+    };
+  }
+}
+
+function handlerOf({ template }: LocalStack, id: string): { functionId: string; name: string; source: QueueSource } {
+  const handlers = template.idsOf('AWS::Lambda::Function').flatMap((functionId) => {
+    const { Environment } = template.properties<{ Environment?: { Variables: Record<string, string> } }>(functionId);
+    const { INTAKE = '{}', SOURCE = '{}', EVENTS_QUEUE } = Environment?.Variables ?? {};
+    const name: string = JSON.parse(INTAKE).source ?? '';
+    return name.includes(':') && !EVENTS_QUEUE ? [{ functionId, name, source: JSON.parse(SOURCE) }] : [];
+  });
+  const idOf = ({ name }: { name: string }): string => name.replace(/^\w+:/, '');
+  const handler = handlers.find((one) => idOf(one) === id);
+  if (handler) return handler;
+  const known = handlers.map(idOf).join(', ') || 'none';
+  throw new Error(
+    `"${id}" is no queue with a mapping, and holds no conversations. Those that can be played: ${known}.`,
+  );
+}
