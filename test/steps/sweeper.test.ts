@@ -3,7 +3,7 @@ import { chooses } from '../../lib/local/scripted-model.ts';
 import { noteStop } from '../../lib/steps/sweep.ts';
 import { MAX_STATUS_CALLS, sweepDue } from '../../lib/steps/sweeper.ts';
 import { keyOf } from '../../lib/store/layout.ts';
-import { byHand, inMemory } from '../support/memory.ts';
+import { byHand, inMemory, person } from '../support/memory.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 const APPROVED = { effect: 'once', approval: { by: 'boss' } };
@@ -123,4 +123,99 @@ it('recovers a request that the first version had listed', async () => {
   await listAsBefore(memory, requestId, memory.clock.now());
   await memory.sweep();
   expect((await memory.outcome(requestId)).status).toBe('completed');
+});
+
+describe('a run that came to nothing', () => {
+  it.each([
+    ['FAILED', 'dependency_error'],
+    ['TIMED_OUT', 'timed_out'],
+    ['PENDING_REDRIVE', 'in_progress'],
+    ['RUNNING', 'in_progress'],
+  ])('and is %s stands at %s', async (status, reason) => {
+    const memory = await inMemory({}, { machine: byHand });
+    const [id] = await sendMany(memory, 1);
+    memory.selector.executions.statuses.set(id, status);
+    await memory.sweep(2 * MINUTE);
+    expect((await memory.outcome(id)).reason).toBe(reason);
+  });
+
+  it.each([
+    [DAY - 1, 'RUNNING', 'in_progress'],
+    [DAY, undefined, 'timed_out'],
+  ])('and never began is started, for a day: after %i ms', async (afterMs, status, reason) => {
+    const memory = await inMemory({}, { machine: byHand });
+    const [[id], { statuses }] = [await sendMany(memory, 1), memory.selector.executions];
+    statuses.delete(id);
+    await memory.sweep(afterMs);
+    expect([statuses.get(id), (await memory.outcome(id)).reason]).toEqual([status, reason]);
+  });
+
+  it('and has an outcome that was never sent is delivered', async () => {
+    const memory = await inMemory();
+    memory.intercept = (call, perform) => (call === 'queue.send' ? Promise.reject(new Error('Down.')) : perform());
+    const [id] = await sendMany(memory, 1);
+    const count = countCalls(memory);
+    await memory.sweep(2 * MINUTE);
+    expect([memory.events(id, 'sent').length, count(/executions/)]).toEqual([1, 0]);
+  });
+});
+
+it("ends a second approver's wait when the first one's would have ended", async () => {
+  const memory = await inMemory({ approval: { by: 'boss', count: 2, expiresInSeconds: 3600 } });
+  const [id] = await sendMany(memory, 1, chooses('act'));
+  await memory.sweep(50 * MINUTE);
+  await memory.answer(id, person('cy', 'boss'));
+  await memory.sweep(5 * MINUTE);
+  await memory.sweep(5 * MINUTE);
+  expect([(await memory.outcome(id)).reason, memory.selector.executions.statuses.get(id)]).toEqual([
+    'approval_expired',
+    'SUCCEEDED',
+  ]);
+});
+
+it('takes back a share that a straggling function took, before the content goes', async () => {
+  const limits = [{ max: 1, per: 'caller', within: 'P1D' }];
+  const refuses = { limits, declines: { no: 'No.' }, handler: (_, { decline }) => decline('no') };
+  const memory = await inMemory({ effect: 'once', ...refuses }, { retentionSeconds: 60 });
+  const [id] = await sendMany(memory, 1, chooses('act'));
+  const counter = () => [...memory.ledger.stored].find(([key]) => key.startsWith('count#'))[1].taken;
+  await noteStop(memory.services(), id);
+  await memory.sweep(2 * MINUTE);
+  counter().S = JSON.stringify([[memory.clock.now(), 1, id.slice(0, 16)]]);
+  expect(await hasContent(memory, id)).toBe(true);
+  await memory.sweep(18 * MINUTE);
+  expect([counter().S, await hasContent(memory, id)]).toEqual(['[]', false]);
+});
+
+it('goes on past a request that fails, names it, and fails at the end', async () => {
+  const memory = await inMemory({}, { retentionSeconds: 60 });
+  const [damaged, sound] = await sendMany(memory, 2);
+  memory.ledger.stored.get(keyOf('request', damaged)).record.S = '{';
+  await expect(memory.sweep(HOUR)).rejects.toThrow('1 sweeps failed');
+  expect(memory.logs.at(-1)).toMatchObject({ level: 'error', message: 'a sweep failed', requestId: damaged });
+  expect(await hasContent(memory, sound)).toBe(false);
+});
+
+it('names a list that it cannot read, or has no time for', async () => {
+  const memory = await inMemory({}, { machine: byHand });
+  const [id] = await sendMany(memory, 1);
+  await memory.clock.advance(2 * MINUTE);
+  await sweepDue(memory.services(), () => false);
+  const where = { list: 'open', shard: id[0] };
+  expect(memory.logs.at(-1)).toEqual({
+    level: 'warn',
+    message: 'the sweeper has left work for its next run',
+    ...where,
+  });
+  memory.intercept = (call, perform) => (call === 'ledger.query' ? Promise.reject(new Error('Down.')) : perform());
+  await expect(memory.sweep()).rejects.toThrow('sweeps failed');
+  expect(memory.logs).toContainEqual(expect.objectContaining({ level: 'error', ...where }));
+});
+
+it('tells how long the release has left, and 0 if it is missing', async () => {
+  const memory = await inMemory({}, { validitySeconds: 10 * 86_400 });
+  await memory.sweep(DAY);
+  expect(latest(memory, 'ReleaseDaysLeft')).toBe(9);
+  await sweepDue({ ...memory.services(), release: 'unknown' }, () => true);
+  expect(latest(memory, 'ReleaseDaysLeft')).toBe(0);
 });

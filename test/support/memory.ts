@@ -3,7 +3,9 @@ import { answerApproval } from '../../lib/intake/http/approvals.ts';
 import { accept } from '../../lib/intake/intake.ts';
 import { abstains } from '../../lib/local/scripted-model.ts';
 import { runAction } from '../../lib/steps/action.ts';
+import { decode } from '../../lib/steps/decode.ts';
 import { sweepDue } from '../../lib/steps/sweeper.ts';
+import { validate } from '../../lib/steps/validate.ts';
 import { Clock } from '../../simulation/memory/clock.ts';
 import { ofKind } from '../../simulation/memory/events.ts';
 import { MemorySelector } from '../../simulation/memory/selector.ts';
@@ -88,4 +90,16 @@ export async function inMemory(declared = {}, { catalog = {}, ...options } = {})
   };
   await memory.deploy(declared, options);
   return memory;
+}
+
+/** A request that the model has answered, in a run that goes no further by itself. */
+export async function stepByStep(declared, reply, options = {}) {
+  const memory = await inMemory(declared, { machine: byHand, ...options });
+  const { requestId } = await memory.send('do it', reply);
+  const input = () => ({ requestId, release: memory.selector.deployment.release });
+  await decode(memory.services('Decode'), input());
+  return Object.assign(memory, {
+    requestId,
+    validate: (more = {}) => validate({ ...memory.services('Validate'), ...more }, input()),
+  });
 }
