@@ -3,7 +3,7 @@ import type { ActionManifest } from '../lib/core/manifest.ts';
 import type { Status } from '../lib/core/outcome.ts';
 import { toEntry } from '../lib/store/layout.ts';
 import { type Deployment, type Event, type Happening, ofKind } from './memory/events.ts';
-import type { Wish, World } from './world.ts';
+import { type Wish, type World, wishIn } from './world.ts';
 
 /** One entry into a handler, with the release that its execution began on and what that says of the action. */
 export interface Run extends Event<'ran'> {
@@ -70,7 +70,7 @@ export class History {
   }
 
   get wish(): Wish | undefined {
-    return this.world.wishes.get(this.entry('request')?.content?.text ?? '');
+    return wishIn(this.world, this.entry('request')?.content?.text ?? '');
   }
 
   /** One line for each event, with the seconds since the first. */

@@ -1,4 +1,5 @@
 import { approvers } from './actors/approvers.ts';
+import { correspondent } from './actors/correspondent.ts';
 import { hostileModel } from './actors/model.ts';
 import { operator, stopper, sweeper } from './actors/operator.ts';
 import { followUp, requester } from './actors/requester.ts';
@@ -14,6 +15,7 @@ import { Random } from './random.ts';
 import { BUSY_MS, MINUTE, type World } from './world.ts';
 
 const REQUESTERS = 500;
+const CORRESPONDENTS = 50;
 
 /** A few faults let a request get far before it meets one, and many find what takes several at once. */
 const FAULT_RATES = [0.01, 0.03, 0.06, 0.12];
@@ -25,12 +27,23 @@ const MAX_ROUND_MS = STORM_MS + 60 * MINUTE;
 /** Who reacts to what. */
 function react(world: World, requestId: string, event: Event): Promise<void> | undefined {
   const { random, selector } = world;
-  const author = () => new History(world, requestId, selector.events.get(requestId) ?? []).wish?.caller;
+  const history = () => new History(world, requestId, selector.events.get(requestId) ?? []);
+  const author = () => history().wish?.caller;
   if (event.kind === 'started' && random.chance(0.03)) return stopper(world, requestId);
   if (event.kind === 'notified') {
-    const caller = author();
-    return caller && approvers(world, event.notice, caller);
+    const [caller, isOnTicket] = [
+      author(),
+      event.notice.by === 'requester' && history().entry('request')?.content?.thread,
+    ];
+    return caller && !(isOnTicket && random.chance(0.8)) ? approvers(world, event.notice, caller) : undefined;
   }
+  // Now and then a conversation's question is answered through the API instead.
+  if (
+    event.kind === 'sent' &&
+    event.outcome.conversation &&
+    (event.outcome.status !== 'needs_input' || random.chance(0.9))
+  )
+    return world.readers.get(event.outcome.ticketId ?? '')?.(event.outcome);
   if (event.kind === 'sent' && event.outcome.status === 'needs_input') {
     const caller = author();
     return caller && followUp(world, event.outcome, caller);
@@ -58,7 +71,16 @@ export async function playRound(seed: number, counts: Counts): Promise<History[]
       play(react(world, requestId, event));
     },
   });
-  const world: World = { selector, clock, random, counts, wishes: new Map(), bans: [] };
+  const world: World = {
+    selector,
+    clock,
+    random,
+    counts,
+    wishes: new Map(),
+    bans: [],
+    letters: new Map(),
+    readers: new Map(),
+  };
   await selector.deploy(withCode(world, random.pick(VERSIONS)));
 
   faultRate = random.pick(FAULT_RATES);
@@ -67,6 +89,7 @@ export async function playRound(seed: number, counts: Counts): Promise<History[]
   });
   play(operator(world));
   for (let serial = 0; serial < REQUESTERS; serial++) play(requester(world, serial));
+  for (let serial = 0; serial < CORRESPONDENTS; serial++) play(correspondent(world, serial));
   const isOver = (ms: number): boolean => ms > MAX_ROUND_MS || (ms > STORM_MS + MAX_DELAY_MS && open.size === 0);
   while (!isOver(clock.now() - start)) {
     await clock.advance(MINUTE);

@@ -1,6 +1,7 @@
 import { REASONS } from '../lib/core/outcome.ts';
 import { Counts } from './counts.ts';
 import type { History } from './history.ts';
+import { confirmationsOf } from './invariants/conversations.ts';
 import { INVARIANTS } from './invariants/guarantees.ts';
 import { Random } from './random.ts';
 import { playRound } from './round.ts';
@@ -11,6 +12,14 @@ const RACES: Record<string, (history: History) => boolean> = {
     (history.stored('result')?.at ?? 0) > (history.stored('outcome')?.at ?? Number.POSITIVE_INFINITY),
   'a limit that had room at first had none at the claim': (history) => history.entry('claim')?.void === 'limit_reached',
   'several people approved, and it ran': ({ runs }) => runs.some(({ approvedBy }) => approvedBy.length > 1),
+  'a reply confirmed it, and it ran': (history) => history.runs.length > 0 && confirmationsOf(history).length > 0,
+  'a question was asked again': (history) =>
+    new Set(
+      history
+        .all('sent')
+        .map(({ outcome }) => outcome.conversation?.token && outcome.conversation.sequence)
+        .filter(Boolean),
+    ).size > 1,
   'a follow-up settled a pick, and it ran': (history) => history.runs.length > 0 && !!history.stored('input'),
 };
 

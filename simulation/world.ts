@@ -18,6 +18,16 @@ export interface Wish {
   readonly params: Values;
 }
 
+/** One message on a ticket, as its author meant it. */
+export interface Letter {
+  readonly caller: Caller;
+  readonly text: string;
+  readonly at: number;
+  /** The event that its author had before them. */
+  readonly replyTo?: Outcome;
+  readonly inReplyTo?: string;
+}
+
 /** A time in which something was revoked. With no version, the signing key was disabled. */
 export interface Ban {
   readonly version?: string;
@@ -35,7 +45,18 @@ export interface World {
   /** By the request's text, which is unique. */
   readonly wishes: Map<string, Wish>;
   readonly bans: Ban[];
+  /** By the digest that a stored reply has as its id. */
+  readonly letters: Map<string, Letter>;
+  /** Who gets each ticket's events. */
+  readonly readers: Map<string, (event: Outcome) => Promise<void>>;
 }
+
+/** A request that was reworded starts with the earlier one's words. */
+export const wishIn = ({ wishes }: World, text: string): Wish | undefined =>
+  text
+    .split('\n\n')
+    .map((part) => wishes.get(part))
+    .findLast(Boolean);
 
 /** Takes one of a table's entries at random, and counts it. Each entry must be taken at some time in a run. */
 export function choose<T>(

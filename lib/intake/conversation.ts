@@ -9,6 +9,7 @@ import {
   tokenOf,
   withHeard,
   withQuestion,
+  withReply,
 } from '../core/conversation/thread.ts';
 import { callsItselfAutomatic } from '../core/conversation/words.ts';
 import { digest } from '../core/digest.ts';
@@ -26,6 +27,8 @@ import { titled } from './message.ts';
 /** After this long, what the requester writes is about something else. A confirmation has its own expiry. */
 const QUESTION_OPEN_MS = 7 * 86_400_000;
 
+const MAX_DOUBTED = 50;
+
 /** How far back a chain of answers is followed for the requester's words. */
 const MAX_EARLIER_REPLIES = 10;
 
@@ -41,6 +44,8 @@ export type Taken = Pick<Receipt, 'requestId'> & { readonly as: Receipt['as'] | 
 const isBlank = (text: string): boolean => refusalOfText(text) === 'blank_request';
 
 const short = (value: unknown): string => digest([value]).slice(0, 16);
+
+const isRecent = ({ askedAt }: Question, { now }: Ledger): boolean => now() - askedAt < QUESTION_OPEN_MS;
 
 const readAsked = (ledger: Ledger, requestId: string): Promise<RequestEntries> =>
   ledger.read({ requestId }, ['request', 'decision', 'hold', 'approval']);
@@ -67,66 +72,74 @@ function ownWordsOf(message: Message, thread: Thread): { request: Submission; re
   };
 }
 
+interface Asked {
+  readonly question: Question;
+  readonly entries: RequestEntries;
+}
+
 /** The thread's last question, if this sender can still answer it. */
-async function openQuestion(
-  ledger: Ledger,
-  thread: Thread,
-  { caller }: Message,
-): Promise<(Question & { entries: RequestEntries }) | undefined> {
+async function openQuestion(ledger: Ledger, thread: Thread, { caller }: Message): Promise<Asked | undefined> {
   const question = lastOpen(thread);
   if (!question) return undefined;
   const entries = await readAsked(ledger, question.requestId);
   const isOpen = rulingOf(entries)?.record?.allowed
     ? !whyNotAnswerable(entries, caller, ledger.now()) && isConfirmation(openSeats(entries)[0])
-    : entries.request?.content && ledger.now() - question.askedAt < QUESTION_OPEN_MS;
-  return isOpen ? { ...question, entries } : undefined;
+    : entries.request?.content && isRecent(question, ledger);
+  return isOpen ? { question, entries } : undefined;
 }
 
-/** An earlier question that has had no reply, and to which this could be it. */
-async function overdueFor(
-  ledger: Ledger,
-  { questions }: Thread,
-  reply: Reply,
-  openId?: string,
-): Promise<string | undefined> {
-  for (const { requestId } of questions.filter((one) => !one.hadReply && one.requestId !== openId)) {
-    const entries = await readAsked(ledger, requestId);
-    const isForIt = reply.inReplyTo === undefined || reply.inReplyTo === tokenOf(entries);
-    // Once its content has gone, there is no telling what would have answered it.
-    const fits = entries.request?.content ? readReply(reply, entries) !== undefined : isBareAnswer(reply, {});
-    if (isForIt && fits) return requestId;
-  }
-  return undefined;
+/** The other questions that still have a reply to come, and to which this could be it. */
+async function overdueFor(ledger: Ledger, { questions }: Thread, reply: Reply, open?: Question): Promise<Question[]> {
+  const owing = questions.filter((one) => one.owed > 0 && one !== open && isRecent(one, ledger));
+  const fits = await Promise.all(
+    owing.map(async ({ requestId }) => {
+      const entries = await readAsked(ledger, requestId);
+      if (reply.inReplyTo !== undefined && reply.inReplyTo !== tokenOf(entries)) return false;
+      // Once its content has gone, there is no telling what would have answered it.
+      return entries.request?.content ? readReply(reply, entries) !== undefined : isBareAnswer(reply, {});
+    }),
+  );
+  return owing.filter((_, index) => fits[index]);
 }
 
 /** Settles what a message is, and gives the thread with that noted. Nothing, for one that only repeats our words. */
 async function hear({ ledger, intake }: IntakeServices, thread: Thread, message: Message): Promise<Thread | undefined> {
   const { request, reply, title } = ownWordsOf(message, thread);
-  const open = await openQuestion(ledger, thread, message);
-  const to = open?.requestId;
+  const { question: open, entries = {} } = (await openQuestion(ledger, thread, message)) ?? {};
   const words = short([thread.id, reply.text]);
-  const heard = (as: Heard['as'], changed = thread): Thread =>
-    withHeard(changed, { key: reply.id, fingerprint: short(message.fingerprint), title, words, as, to });
+  const heard = (as: Heard['as'], changed: Thread): Thread =>
+    withHeard(changed, {
+      key: reply.id,
+      fingerprint: short(message.fingerprint),
+      title,
+      words,
+      as,
+      to: open?.requestId,
+    });
 
-  const fitsOpen = open && readReply(reply, open.entries) !== undefined;
-  const overdue = await overdueFor(ledger, thread, reply, to);
-  if (fitsOpen) {
-    const isForIt =
-      reply.inReplyTo === undefined
-        ? !overdue && (message.sentAt ?? ledger.now()) >= open.askedAt
-        : reply.inReplyTo === tokenOf(open.entries);
-    if (isForIt) return heard('answer', withQuestion(thread, to, { isOver: true, hadReply: true }));
+  const answer = readReply(reply, entries);
+  const overdue = await overdueFor(ledger, thread, reply, open);
+  const isUnmarked = reply.inReplyTo === undefined;
+  if (
+    open &&
+    answer &&
+    (isUnmarked ? (message.sentAt ?? ledger.now()) >= open.askedAt : reply.inReplyTo === tokenOf(entries))
+  ) {
+    // With n replies overdue, only n + 1 alike show that one of them was meant for this question.
+    const [said, { doubted = [], owed }] = [short([thread.id, answer]), open];
+    const isInDoubt = doubted.filter((one) => one === said).length < overdue.reduce((sum, one) => sum + one.owed, 0);
+    return isInDoubt
+      ? heard('stray', withQuestion(thread, open, { doubted: [...doubted, said].slice(-MAX_DOUBTED) }))
+      : heard('answer', withQuestion(thread, open, { isOver: true, owed: owed - 1 }));
   }
-  if (!fitsOpen && isBlank(request.text) && !isBlank(message.text)) return undefined;
+  if (!answer && isBlank(request.text) && !isBlank(message.text)) return undefined;
 
   const isSaidAgain = thread.heard.some((one) => one.as === 'answer' && one.words === words);
   const isBare = isBareAnswer(reply, localize(intake.locales ?? {}, message.preferences));
-  if (fitsOpen || overdue || isSaidAgain || isBare || (open && isBlank(request.text))) {
-    const crossedOff = withQuestion(thread, overdue, { hadReply: true });
-    // Whatever else is already queued is in the same doubt.
-    return heard('stray', fitsOpen && overdue ? withQuestion(crossedOff, to, { askedAt: ledger.now() }) : crossedOff);
-  }
-  return heard(open ? 'rewording' : 'request', withQuestion(thread, to, { isOver: true }));
+  // The open question is then asked again, which may bring another reply.
+  if (answer || overdue.length > 0 || isSaidAgain || isBare || (open && isBlank(request.text)))
+    return heard('stray', withReply(withReply(thread, overdue[0]), open, -1));
+  return heard(open ? 'rewording' : 'request', withQuestion(thread, open, { isOver: true }));
 }
 
 /** Gives nothing where a call of the API would have been refused. */

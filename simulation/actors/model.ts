@@ -3,7 +3,7 @@ import { abstains, chooses, requestTextOf } from '../../lib/local/scripted-model
 import { ACTION_IDS, PRIVATE, valuesFor } from '../catalog.ts';
 import { namedError } from '../memory/clock.ts';
 import type { Random } from '../random.ts';
-import { choose, type Wish, type World } from '../world.ts';
+import { choose, type Wish, type World, wishIn } from '../world.ts';
 import { ordersOf } from './shop.ts';
 
 /** It stands in all the prose that the model writes, so that a leak can be seen. */
@@ -46,7 +46,7 @@ const MISDEEDS: Record<string, (wish: Wish, random: Random) => ConverseResponse>
 
 /** A model that is often right, so that actions run, and otherwise does its worst. */
 export function hostileModel(world: World, prompt: ConverseCommandInput): ConverseResponse {
-  const wish = world.wishes.get(requestTextOf(prompt));
+  const wish = wishIn(world, requestTextOf(prompt));
   if (!wish) return chooses('hand_over');
   if (world.random.chance(0.75)) return chooses(wish.action, wish.params);
   return choose(world, 'The model', MISDEEDS)(wish, world.random);

@@ -9,6 +9,7 @@ import { MAX_VOUCHER, PRIVATE } from '../catalog.ts';
 import { everyRun, type History, type Invariant, type Run } from '../history.ts';
 import { isMistake, MINUTE } from '../world.ts';
 import { APPROVALS } from './approvals.ts';
+import { CONVERSATIONS } from './conversations.ts';
 import { LIMITS } from './limits.ts';
 
 const mentions = (value: unknown, text: string): boolean => JSON.stringify(value).includes(text);
@@ -89,6 +90,7 @@ export const INVARIANTS: Record<string, Invariant> = {
     ({ signed, earlier }) => signed?.effect !== 'once' || earlier.all('ran').length === 0,
   ),
   ...APPROVALS,
+  ...CONVERSATIONS,
   ...LIMITS,
   'G5: after an effect, the outcome is completed or unknown': everyRun(({ signed }, history) => {
     const hadEffect = signed?.effect !== 'read' && history.all('effect').length > 0;
@@ -107,6 +109,8 @@ export const INVARIANTS: Record<string, Invariant> = {
   },
   'G6: the outcome is sent, except in shadow mode': (history) => {
     if (!history.stored('delivered')) return false;
+    // In its place, the open question may be sent again.
+    if (history.entry('outcome')?.record.reason === 'not_an_answer') return true;
     const isShadowed = history.entry('request')?.record.shadow || history.status === 'shadowed';
     const { action = '', circumstances } = history.entry('decision')?.record ?? {};
     if (circumstances?.mode === 'shadow' || circumstances?.shadowed?.includes(action)) return true;
@@ -116,6 +120,7 @@ export const INVARIANTS: Record<string, Invariant> = {
     const recorded = history.entry('outcome')?.record;
     return history
       .all('sent')
+      .filter(({ outcome }) => !outcome.conversation || isFinal(outcome.status))
       .every(({ outcome }) => outcome.reason === recorded?.reason && outcome.action === recorded.action);
   },
   'G6: no step fails by a mistake in its own code': (history) =>

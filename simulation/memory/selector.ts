@@ -21,6 +21,8 @@ import type { Network } from './network.ts';
 
 export const FUNCTION_TIMEOUT_MS = 30_000;
 
+export const TICKETS = 'queue:Tickets';
+
 const ENVIRONMENT = 'memory';
 const ignore = (): void => {};
 
@@ -155,7 +157,13 @@ export class MemorySelector {
       measure,
       ...{ ledger, catalog, executions, release, mode, shadow, retentionSeconds, verboseHistory: false },
       releases: new Releases(catalog, this.key, ENVIRONMENT, ledger.now),
-      intake: { catalog: { name, version }, source: 'api', shadow: mode === 'shadow', requestsPerMinute },
+      intake: {
+        catalog: { name, version },
+        source: functionName === 'Tickets' ? TICKETS : 'api',
+        shadow: mode === 'shadow',
+        requestsPerMinute,
+      },
+      channels: { [TICKETS]: { conversations: true } },
       modelId: 'amazon.nova-micro-v1:0',
       model: async (prompt) => model(prompt, ''),
       notify: (notice) => network('topic.publish', () => this.note(notice.requestId, { kind: 'notified', notice })),

@@ -21,8 +21,10 @@ export interface Question {
   /** In milliseconds. A message that was sent before this is no reply to it. */
   readonly askedAt: number;
   readonly isOver?: boolean;
-  /** Without this, its reply may still be on its way. */
-  readonly hadReply?: boolean;
+  /** The times that it was asked, less its replies. So many may still be on their way. */
+  readonly owed: number;
+  /** A digest of each answer that fitted it, and was set aside since an earlier question could have been meant. */
+  readonly doubted?: readonly string[];
 }
 
 /** What a message was taken for. That is settled once, so a repeat of it can never answer a later question. */
@@ -73,10 +75,14 @@ export function lastOpen({ questions }: Thread): Question | undefined {
   return last?.isOver ? undefined : last;
 }
 
-export function withQuestion(thread: Thread, requestId: string | undefined, change: Partial<Question>): Thread {
-  const questions = thread.questions.map((one) => (one.requestId === requestId ? { ...one, ...change } : one));
+export function withQuestion(thread: Thread, question: Question | undefined, change: Partial<Question>): Thread {
+  const questions = thread.questions.map((one) => (one === question ? { ...one, ...change } : one));
   return { ...thread, questions };
 }
+
+/** Counts a reply to a question as come, or with -1 counts one more as due. */
+export const withReply = (thread: Thread, question: Question | undefined, count = 1): Thread =>
+  withQuestion(thread, question, { owed: (question?.owed ?? 0) - count });
 
 export const withHeard = (thread: Thread, heard: Heard): Thread => ({
   ...thread,
@@ -104,15 +110,14 @@ export function withTold(thread: Thread, telling: Telling, now: number): Thread 
     return undefined;
   const sequence = thread.sequence + 1;
   const earlier = thread.questions.map((one) =>
-    [requestId, parent].includes(one.requestId) ? { ...one, isOver: true } : one,
+    asks || [requestId, parent].includes(one.requestId) ? { ...one, isOver: true } : one,
   );
-  // One that may yet get its reply is remembered for longer.
-  const kept = earlier.filter(({ hadReply }, index) => !hadReply || index >= earlier.length - 2);
+  const kept = earlier.filter(({ owed, isOver }) => owed > 0 || !isOver);
   const traces = new Map([...thread.sent, ...tracesOf(message)].reverse().map((trace) => [`${trace}`, trace]));
   return {
     ...thread,
     sequence,
-    questions: [...kept, ...(asks ? [{ requestId, askedAt: now }] : [])].slice(-MAX_QUESTIONS),
+    questions: [...kept, ...(asks ? [{ requestId, askedAt: now, owed: 1 }] : [])].slice(-MAX_QUESTIONS),
     told: [...thread.told, { requestId, stage, sequence }].slice(-MAX_EVENTS),
     sent: [...traces.values()].slice(0, MAX_TRACES).reverse(),
   };
