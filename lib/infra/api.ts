@@ -10,18 +10,20 @@ import { expectKnownRole, isIntegerBetween, Mistakes } from '../catalog/mistakes
 import { SIGNOFFS, SLOTS } from '../core/entries.ts';
 import { STATUS_SLOTS } from '../core/status.ts';
 import type { ApiSource } from '../intake/http/callers.ts';
-import { ROUTE_KEYS } from '../intake/http/route.ts';
+import { CORS, ROUTE_KEYS } from '../intake/http/route.ts';
 import { API_SOURCE } from '../intake/intake.ts';
 import type { Core } from './core.ts';
+import { addDeskRoutes, checkDesk, deskPropsOf, signInWith } from './desk.ts';
 import type { Machine } from './machine.ts';
 import type { ApiProps } from './props.ts';
 import { intakeFiles } from './steps.ts';
 import { createVendedLogs } from './storage.ts';
 import { createUserPool, SIGN_IN_SCOPE } from './user-pool.ts';
 
-/** The HTTP API, with an authorizer on every route. */
+/** The HTTP API, with an authorizer on every route but those of the desk page's files. */
 export class Api extends Construct {
   readonly httpApi: gateway.HttpApi;
+  readonly deskUrl?: string;
   readonly userPool?: IUserPool;
   readonly userPoolClient?: IUserPoolClient;
 
@@ -49,20 +51,21 @@ export class Api extends Construct {
     fn.set('maxWaitingCalls', maxWaitingCalls);
     fn.set('apiSource', sourceOf(props, core));
 
-    const own = issuer || iamCallers ? undefined : createUserPool(this, core);
+    const corsPreflight = allowOrigins && {
+      allowOrigins,
+      allowMethods: [gateway.CorsHttpMethod.GET, gateway.CorsHttpMethod.POST],
+      ...CORS,
+    };
+    this.httpApi = createHttpApi(this, core, { apiName: core.service, corsPreflight }, requestsPerSecond);
+    const desk = deskPropsOf(props);
+    this.deskUrl = desk && (desk.url ?? `${this.httpApi.apiEndpoint}/desk`);
+
+    const own = issuer || iamCallers ? undefined : createUserPool(this, core, this.deskUrl);
     this.userPool = own?.pool;
     this.userPoolClient = own?.client;
     const theirs = issuer
       ? new HttpJwtAuthorizer('Jwt', issuer.url, { jwtAudience: issuer.audience })
       : new HttpIamAuthorizer();
-
-    const corsPreflight = allowOrigins && {
-      allowOrigins,
-      allowMethods: [gateway.CorsHttpMethod.GET, gateway.CorsHttpMethod.POST],
-      allowHeaders: ['authorization', 'content-type', 'idempotency-key', 'prefer'],
-      exposeHeaders: ['location', 'retry-after'],
-    };
-    this.httpApi = createHttpApi(this, core, { apiName: core.service, corsPreflight }, requestsPerSecond);
 
     const integration = new HttpLambdaIntegration('Handler', fn.lambda, { scopePermissionToRoute: false });
     for (const key of ROUTE_KEYS) {
@@ -76,6 +79,8 @@ export class Api extends Construct {
         authorizationScopes,
       });
     }
+    const signIn = desk && issuer ? signInWith(issuer, desk) : own?.signIn;
+    if (signIn) addDeskRoutes(this, core, this.httpApi, signIn);
     for (const { principal: grantee } of iamCallers ?? []) {
       Grant.addToPrincipal({
         grantee,
@@ -86,10 +91,8 @@ export class Api extends Construct {
   }
 }
 
-function checkProps(
-  { issuer, iamCallers, requestsPerSecond: rate, maxWaitingCalls: waits }: ApiProps,
-  { manifest }: Core,
-): void {
+function checkProps(props: ApiProps, { manifest }: Core): void {
+  const { issuer, iamCallers, requestsPerSecond: rate, maxWaitingCalls: waits } = props;
   const mistakes = new Mistakes();
   const expect = mistakes.in(`ActionSelector for ${manifest.name}`);
   expect(!(issuer && iamCallers), 'api', 'a route has one authorizer. Give either issuer or iamCallers.');
@@ -112,6 +115,7 @@ function checkProps(
   for (const role of (iamCallers ?? []).flatMap(({ roles }) => roles)) {
     expectKnownRole(role, manifest.roles, 'api.iamCallers', expect);
   }
+  checkDesk(props, expect);
   mistakes.throwIfAny();
 }
 

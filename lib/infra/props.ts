@@ -157,6 +157,34 @@ export interface IamCaller {
   readonly perSession?: boolean;
 }
 
+export interface DeskProps {
+  /**
+   * The page's address, if the API has a domain of your own. It ends in `/desk`.
+   * @default - on the API's own endpoint
+   */
+  readonly url?: string;
+  /**
+   * With your own issuer: the id of a public client whose redirect URI is the page's address.
+   * @default - a new client of the default user pool
+   */
+  readonly clientId?: string;
+  /**
+   * What the page asks your issuer for, besides `openid`.
+   * @default - the first of the issuer's `scopes`
+   */
+  readonly scopes?: readonly string[];
+  /**
+   * More parameters for the sign-in, such as the `audience` that Auth0 needs.
+   * @default - none
+   */
+  readonly parameters?: Readonly<Record<string, string>>;
+  /**
+   * The origin of your issuer's token endpoint, which the page's content security policy must allow.
+   * @default - the issuer's own origin
+   */
+  readonly tokenOrigin?: string;
+}
+
 export interface ApiProps {
   /**
    * Your own issuer of bearer tokens.
@@ -184,4 +212,9 @@ export interface ApiProps {
    * @default - none
    */
   readonly allowOrigins?: string[];
+  /**
+   * Serves the page where people sign in to approve, list and reroute, at `/desk`. Approval notices link to it.
+   * @default false
+   */
+  readonly desk?: boolean | DeskProps;
 }

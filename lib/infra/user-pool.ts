@@ -1,7 +1,8 @@
-import { Stack } from 'aws-cdk-lib';
+import { Duration, Fn, Stack } from 'aws-cdk-lib';
 import { HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
-import { AccountRecovery, type CfnUserPool, Mfa, UserPool, type UserPoolClient } from 'aws-cdk-lib/aws-cognito';
+import { AccountRecovery, type CfnUserPool, Mfa, OAuthScope, UserPool, type UserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import type { Construct } from 'constructs';
+import type { SignInSettings } from '../intake/http/page.ts';
 import type { Core } from './core.ts';
 import { protectionOf } from './options.ts';
 import { acknowledge } from './validation.ts';
@@ -13,7 +14,8 @@ export const SIGN_IN_SCOPE = 'aws.cognito.signin.user.admin';
 export function createUserPool(
   scope: Construct,
   { manifest, options }: Core,
-): { pool: UserPool; client: UserPoolClient; authorizer: HttpJwtAuthorizer } {
+  deskUrl?: string,
+): { pool: UserPool; client: UserPoolClient; authorizer: HttpJwtAuthorizer; signIn?: SignInSettings } {
   const pool = new UserPool(scope, 'Users', {
     // A user's name is their subject, so nobody may choose their own.
     selfSignUpEnabled: false,
@@ -49,5 +51,27 @@ export function createUserPool(
   );
 
   const issuer = `https://cognito-idp.${Stack.of(scope).region}.amazonaws.com/${pool.userPoolId}`;
-  return { pool, client, authorizer: new HttpJwtAuthorizer('Jwt', issuer, { jwtAudience: [client.userPoolClientId] }) };
+  const signIn = deskUrl ? addHostedSignIn(pool, issuer, deskUrl) : undefined;
+  const jwtAudience = [client.userPoolClientId, ...(signIn ? [signIn.clientId] : [])];
+  return { pool, client, signIn, authorizer: new HttpJwtAuthorizer('Jwt', issuer, { jwtAudience }) };
+}
+
+/** Cognito's own sign-in pages, and a public client that comes back only to the desk. */
+function addHostedSignIn(pool: UserPool, issuer: string, deskUrl: string): SignInSettings {
+  // A prefix must be unique in its Region, and free of words such as "aws". Hexadecimal digits are.
+  const stackUuid = Fn.select(2, Fn.split('/', Stack.of(pool).stackId));
+  const domain = pool.addDomain('Domain', { cognitoDomain: { domainPrefix: `desk-${pool.node.addr.slice(2, 10)}-${stackUuid}` } });
+  const client = pool.addClient('DeskClient', {
+    authFlows: { userSrp: true },
+    oAuth: {
+      flows: { authorizationCodeGrant: true },
+      scopes: [OAuthScope.OPENID, OAuthScope.COGNITO_ADMIN],
+      callbackUrls: [deskUrl],
+      logoutUrls: [deskUrl],
+    },
+    // The page keeps no refresh token, and this is the least that Cognito allows.
+    refreshTokenValidity: Duration.hours(1),
+    preventUserExistenceErrors: true,
+  });
+  return { issuer, clientId: client.userPoolClientId, scopes: ['openid', SIGN_IN_SCOPE], tokenOrigin: domain.baseUrl() };
 }

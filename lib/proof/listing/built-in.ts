@@ -39,7 +39,7 @@ const STEPS_NEED = [
 const isAmong = (patterns: readonly string[], text: string): boolean => patterns.some((it) => covers(it, text));
 
 /** The team's own key, for use through the services that hold the selector's data. */
-function isForEncryption({ action, resource, condition }: Permission): boolean {
+export function isForEncryption({ action, resource, condition }: Permission): boolean {
   const isThroughService = at(condition, 'StringEquals', 'kms:ViaService') !== undefined;
   return isThroughService && /^kms:(Decrypt|GenerateDataKey)$/.test(action) && !resource.includes('*');
 }

@@ -1,8 +1,11 @@
 import { targetsOf } from '../feeds.ts';
 import { fail, type Objection, unknown } from '../findings.ts';
 import { type Resource, refersTo } from '../inventory.ts';
+import { HOUSEKEEPING } from '../managed-policies.ts';
 import { TYPES } from '../names.ts';
-import { hasOpenHole } from '../patterns.ts';
+import { covers, hasOpenHole } from '../patterns.ts';
+import { isForEncryption } from '../listing/built-in.ts';
+import { permissionsIn } from '../listing/grants.ts';
 import type { Selector } from '../selectors.ts';
 import { at } from '../template.ts';
 import { holdEach, objectTo } from './forbid.ts';
@@ -66,11 +69,22 @@ export function routesAuthenticated(selector: Selector): Objection[] {
   const isOpen = ({ AuthorizationType: kind, AuthorizerId }: Resource['properties']): boolean =>
     kind !== 'AWS_IAM' && !(/^(JWT|CUSTOM|COGNITO_USER_POOLS)$/.test(String(kind)) && AuthorizerId);
 
+  /** Whether a route goes to a function that may do nothing but run, as the one that serves the desk's files. */
+  const isInert = ({ Target }: Resource['properties']): boolean => {
+    const integration = inventory.ofType(TYPES.integration).find(({ ref }) => Target === `integrations/${ref}`);
+    const { IntegrationUri, CredentialsArn } = integration?.properties ?? {};
+    const fn = reach.actorAt(functionIn(IntegrationUri));
+    if (!fn || CredentialsArn || leadsIn(IntegrationUri)) return false;
+    const { statements, unread } = reach.permissionsOf(fn);
+    const allowed = statements.filter(({ effect }) => effect === 'Allow').flatMap(permissionsIn);
+    return unread.length === 0 && allowed.every((it) => HOUSEKEEPING.some((need) => covers(need, it.action)) || isForEncryption(it));
+  };
+
   const apis = where(TYPES.integration, (it) => leadsIn(it.IntegrationUri, it.CredentialsArn)).map(
     ({ properties }) => properties.ApiId,
   );
   const open = [
-    ...where(TYPES.route, (it) => apis.includes(it.ApiId) && isOpen(it)),
+    ...where(TYPES.route, (it) => apis.includes(it.ApiId) && isOpen(it) && !isInert(it)),
     ...where(TYPES.api, (it) => leadsIn(it.Target, it.CredentialsArn)),
     ...where(METHOD, (it) => isOpen(it) && leadsIn(at(it.Integration, 'Uri'), at(it.Integration, 'Credentials'))),
     ...where(URL, (it) => it.AuthType !== 'AWS_IAM' && leadsIn(it.TargetFunctionArn)),

@@ -89,6 +89,21 @@ describe('routes-authenticated', () => {
           Events: permission(ref('Api'), 'events.amazonaws.com'),
         }),
     ],
+    ...[
+      ['passes an open route of the API to a function that may do nothing', [], {}],
+      ['fails one whose function can read the ledger', [allow('dynamodb:GetItem', arn('Ledger'))], {}, open('GET /desk')],
+      ['fails one whose integration brings a role', [], { CredentialsArn: arn('ApiRole') }, open('GET /desk')],
+      ['fails one whose function is chosen at deploy', [], { IntegrationUri: ref('Any') }, open('GET /desk')],
+    ].map(([title, grants, fields, ...findings]) => [
+      title,
+      (t) =>
+        t.add({
+          ...lambda('Page', ...grants),
+          Files: resource('ApiGatewayV2::Integration', { ApiId: ref('Gateway'), IntegrationUri: arn('Page'), ...fields }),
+          Added: resource('ApiGatewayV2::Route', { ApiId: ref('Gateway'), RouteKey: 'GET /desk', Target: { 'Fn::Join': ['', ['integrations/', ref('Files')]] } }),
+        }),
+      ...findings,
+    ]),
     [
       'passes open ways that lead to no part of the selector',
       (t) =>
