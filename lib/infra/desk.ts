@@ -19,14 +19,22 @@ export function checkDesk(props: ApiProps, expect: Expect): void {
   if (!desk) return;
   const { clientId, scopes, parameters, tokenOrigin, url } = desk;
   expect(!iamCallers, 'api.desk', 'a page signs in for a token, and iamCallers takes none. Remove one of the two.');
-  expect(!issuer || clientId, 'api.desk.clientId', 'register the page with your issuer as a public client, and give its id.');
+  expect(
+    !issuer || clientId,
+    'api.desk.clientId',
+    'register the page with your issuer as a public client, and give its id.',
+  );
   expect(
     issuer || !(clientId ?? scopes ?? parameters ?? tokenOrigin),
     'api.desk',
     'clientId, scopes, parameters and tokenOrigin are for your own issuer. Remove them, or set api.issuer.',
   );
   expect(isUrl(url, /^https?:\/\/[^?#]+\/desk$/), 'api.desk.url', `"${url}" is not an address that ends in /desk.`);
-  expect(isUrl(tokenOrigin, /^https?:\/\/[^/*]+$/), 'api.desk.tokenOrigin', `"${tokenOrigin}" is not an origin such as https://auth.example.com.`);
+  expect(
+    isUrl(tokenOrigin, /^https?:\/\/[^/*]+$/),
+    'api.desk.tokenOrigin',
+    `"${tokenOrigin}" is not an origin such as https://auth.example.com.`,
+  );
 }
 
 export function signInWith({ url, scopes: accepted }: IssuerProps, desk: DeskProps): SignInSettings {

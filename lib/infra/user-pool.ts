@@ -1,6 +1,13 @@
 import { Duration, Fn, Stack } from 'aws-cdk-lib';
 import { HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
-import { AccountRecovery, type CfnUserPool, Mfa, OAuthScope, UserPool, type UserPoolClient } from 'aws-cdk-lib/aws-cognito';
+import {
+  AccountRecovery,
+  type CfnUserPool,
+  Mfa,
+  OAuthScope,
+  UserPool,
+  type UserPoolClient,
+} from 'aws-cdk-lib/aws-cognito';
 import type { Construct } from 'constructs';
 import type { SignInSettings } from '../intake/http/page.ts';
 import type { Core } from './core.ts';
@@ -60,7 +67,9 @@ export function createUserPool(
 function addHostedSignIn(pool: UserPool, issuer: string, deskUrl: string): SignInSettings {
   // A prefix must be unique in its Region, and free of words such as "aws". Hexadecimal digits are.
   const stackUuid = Fn.select(2, Fn.split('/', Stack.of(pool).stackId));
-  const domain = pool.addDomain('Domain', { cognitoDomain: { domainPrefix: `desk-${pool.node.addr.slice(2, 10)}-${stackUuid}` } });
+  const domain = pool.addDomain('Domain', {
+    cognitoDomain: { domainPrefix: `desk-${pool.node.addr.slice(2, 10)}-${stackUuid}` },
+  });
   const client = pool.addClient('DeskClient', {
     authFlows: { userSrp: true },
     oAuth: {
@@ -73,5 +82,10 @@ function addHostedSignIn(pool: UserPool, issuer: string, deskUrl: string): SignI
     refreshTokenValidity: Duration.hours(1),
     preventUserExistenceErrors: true,
   });
-  return { issuer, clientId: client.userPoolClientId, scopes: ['openid', SIGN_IN_SCOPE], tokenOrigin: domain.baseUrl() };
+  return {
+    issuer,
+    clientId: client.userPoolClientId,
+    scopes: ['openid', SIGN_IN_SCOPE],
+    tokenOrigin: domain.baseUrl(),
+  };
 }

@@ -1,12 +1,12 @@
 import { createServer } from 'node:http';
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import { Problem } from '../../lib/intake/http/problem.ts';
+import { accept } from '../../lib/intake/intake.ts';
 import { invokeRoute, replyToError } from '../../lib/local/http-api.ts';
 import { listen, stop } from '../../lib/local/loopback.ts';
 import { ScriptedModel } from '../../lib/local/scripted-model.ts';
 import { LocalStack } from '../../lib/local/stack.ts';
 import { synthesize } from '../../lib/local/synthesize.ts';
-import { accept } from '../../lib/intake/intake.ts';
 import { recordCalls } from '../infra/iam-audit.ts';
 import { AUDIENCE, SCOPE, startIssuer } from './issuer.ts';
 
@@ -24,9 +24,15 @@ export async function startDeskSite() {
   };
   const model = new ScriptedModel();
   const { calls, recording } = recordCalls(model.ask);
-  const stack = await LocalStack.start({ assembly: await synthesize({ catalog: 'catalog/retail', api }), retryPauseMs: 0, ...recording });
+  const stack = await LocalStack.start({
+    assembly: await synthesize({ catalog: 'catalog/retail', api }),
+    retryPauseMs: 0,
+    ...recording,
+  });
 
-  const { Issuer, Audience } = stack.template.properties(stack.template.idsOf('AWS::ApiGatewayV2::Authorizer')[0]).JwtConfiguration;
+  const { Issuer, Audience } = stack.template.properties(
+    stack.template.idsOf('AWS::ApiGatewayV2::Authorizer')[0],
+  ).JwtConfiguration;
   const keys = createRemoteJWKSet(new URL(`${Issuer}/jwks`));
   async function authorize({ headers }) {
     const token = headers.authorization?.replace('Bearer ', '') ?? '';
@@ -35,7 +41,9 @@ export async function startDeskSite() {
     return payload;
   }
   server.on('request', async (request, response) => {
-    const { statusCode, headers, body } = await invokeRoute(stack, request, () => authorize(request)).catch(replyToError);
+    const { statusCode, headers, body } = await invokeRoute(stack, request, () => authorize(request)).catch(
+      replyToError,
+    );
     response.writeHead(statusCode, headers).end(body);
   });
 
@@ -44,7 +52,13 @@ export async function startDeskSite() {
     /** Sends a customer's request, and gives its id. */
     async ask(text, answer, subject = 'cust-1') {
       const caller = { issuer: issuer.url, subject, roles: ['customer'], claims: {}, verified: true };
-      const { requestId } = await accept(stack.intake, { key: String(calls.length), text: model.on(text, answer), caller, channel: 'api', facts: {} });
+      const { requestId } = await accept(stack.intake, {
+        key: String(calls.length),
+        text: model.on(text, answer),
+        caller,
+        channel: 'api',
+        facts: {},
+      });
       await stack.follow(requestId);
       return requestId;
     },

@@ -35,7 +35,8 @@ async function signIn(name, link?, options?) {
   return ui;
 }
 
-const credit = (more = '') => site.ask(`Give me $60 for the keyboard${more}`, chooses('goodwill_credit', { amount: 60, order: 'the keyboard' }));
+const credit = (more = '') =>
+  site.ask(`Give me $60 for the keyboard${more}`, chooses('goodwill_credit', { amount: 60, order: 'the keyboard' }));
 const statusOf = async (requestId) => (await site.stack.follow(requestId)).outcome.status;
 const linkTo = (requestId) => `${site.url}#/requests/${requestId}`;
 
@@ -78,7 +79,7 @@ it('filters the inbox on a phone, shows markup as text, and takes two taps as on
   await page.getByText('None matches.').waitFor();
 });
 
-it("finds a miss, reroutes it, and leaves the yeses to the requester and someone else", async () => {
+it('finds a miss, reroutes it, and leaves the yeses to the requester and someone else', async () => {
   await site.ask(`That keyboard was a let-down ${MARKUP}`, abstains());
   await site.ask('Somebody else', abstains(), MARKUP);
   const { page, button, region, shows, faults } = await signIn('al', `${site.url}#/requests`, PHONE);
@@ -128,7 +129,7 @@ it('says why a sign-in failed, and takes no answer that this tab did not ask for
   expect(await page.getByRole('alert').innerText()).toContain('state');
 });
 
-it("signs out of the issuer too, and asks again when a token runs out", async () => {
+it('signs out of the issuer too, and asks again when a token runs out', async () => {
   const { page, button } = await signIn('mia');
   await button('Sign out').click();
   await button('End the session').click();
@@ -145,12 +146,18 @@ it("signs out of the issuer too, and asks again when a token runs out", async ()
 
 it("serves only its own files, under a strict policy, and can't be framed", async () => {
   const policy = (await fetch(site.url)).headers.get('content-security-policy');
-  expect(policy).toMatch(new RegExp(`^default-src 'none';.*connect-src 'self' ${site.issuer.url};.*frame-ancestors 'none'`));
+  expect(policy).toMatch(
+    new RegExp(`^default-src 'none';.*connect-src 'self' ${site.issuer.url};.*frame-ancestors 'none'`),
+  );
   expect(policy).not.toMatch(/unsafe|\*|data:/);
-  const statuses = ['desk/index.js', 'desk/..%2Findex.js', 'desk/constructor', 'requests'].map(async (path) => (await fetch(`${site.origin}/${path}`)).status);
+  const statuses = ['desk/index.js', 'desk/..%2Findex.js', 'desk/constructor', 'requests'].map(
+    async (path) => (await fetch(`${site.origin}/${path}`)).status,
+  );
   expect(await Promise.all(statuses)).toEqual([404, 404, 404, 401]);
 
-  const other = createServer((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(`<iframe src="${site.url}"></iframe>`));
+  const other = createServer((_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end(`<iframe src="${site.url}"></iframe>`),
+  );
   const page = await browser.newPage();
   await page.goto(await listen(other));
   expect(await page.frames()[1].title()).not.toContain('desk');

@@ -15,7 +15,14 @@ export async function startIssuer(deskUrl, people) {
   const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' });
   const issuer = { url, tokenSeconds: 600, close: () => stop(server) };
   const provider = new Provider(url, {
-    clients: [{ client_id: 'desk', token_endpoint_auth_method: 'none', redirect_uris: [deskUrl], post_logout_redirect_uris: [deskUrl] }],
+    clients: [
+      {
+        client_id: 'desk',
+        token_endpoint_auth_method: 'none',
+        redirect_uris: [deskUrl],
+        post_logout_redirect_uris: [deskUrl],
+      },
+    ],
     jwks: { keys: [key] },
     cookies: { keys: ['for tests'] },
     pkce: { required: () => true },
@@ -39,15 +46,26 @@ export async function startIssuer(deskUrl, people) {
 
   async function interact(request, response) {
     if (request.method === 'GET')
-      return response.writeHead(200, { 'content-type': 'text/html' }).end(page('<form method="post"><input name="name" aria-label="Name"></form>'));
+      return response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end(page('<form method="post"><input name="name" aria-label="Name"></form>'));
     const accountId = new URLSearchParams(await text(request)).get('name');
-    if (!people[accountId]) return provider.interactionFinished(request, response, { error: 'access_denied', error_description: 'Nobody has that name.' });
+    if (!people[accountId])
+      return provider.interactionFinished(request, response, {
+        error: 'access_denied',
+        error_description: 'Nobody has that name.',
+      });
     const grant = new provider.Grant({ accountId, clientId: 'desk' });
     grant.addOIDCScope('openid');
     grant.addResourceScope(AUDIENCE, SCOPE);
-    return provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
+    return provider.interactionFinished(request, response, {
+      login: { accountId },
+      consent: { grantId: await grant.save() },
+    });
   }
   const serve = provider.callback();
-  server.on('request', (request, response) => (request.url.startsWith('/interaction/') ? interact : serve)(request, response));
+  server.on('request', (request, response) =>
+    (request.url.startsWith('/interaction/') ? interact : serve)(request, response),
+  );
   return issuer;
 }

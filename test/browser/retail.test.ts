@@ -1,7 +1,7 @@
 import { DynamoDBClient, PutItemCommand } from '@aws-sdk/client-dynamodb';
 import { marshall } from '@aws-sdk/util-dynamodb';
-import { readShop } from '../../catalog/retail/sample-data.ts';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
+import { readShop } from '../../catalog/retail/sample-data.ts';
 import { abstains, chooses } from '../../lib/local/scripted-model.ts';
 import { startDev } from '../dev/start-dev.ts';
 import { launch, openPlayground } from './browser.ts';
@@ -58,7 +58,9 @@ it('tells a decline, each of two approvers, and a limit', async () => {
   const { orders } = readShop();
   const dear = { ...orders[0], orderId: '#W9000', payments: [{ method: 'card-1', amount: 500_000 }] };
   const TableName = dev.stack.template.idsOf('AWS::DynamoDB::Table').find((id) => id.includes('Orders'));
-  await new DynamoDBClient(dev.stack.services.clientConfig).send(new PutItemCommand({ TableName, Item: marshall(dear) }));
+  await new DynamoDBClient(dev.stack.services.clientConfig).send(
+    new PutItemCommand({ TableName, Item: marshall(dear) }),
+  );
   await credit(1200, '#W9000', 'awaiting_approval');
   await region('Approvals').getByText('After yours it needs: manager.').waitFor();
   await region('Approvals').getByLabel('Note').fill('It was late.');

@@ -25,8 +25,13 @@ it('gives the default pool a domain and a client for the page, and links notices
   });
   const [[Ref, { Properties: client }]] = Object.entries(clients);
   template.resourceCountIs('AWS::Cognito::UserPoolDomain', 1);
-  template.hasResourceProperties('AWS::ApiGatewayV2::Authorizer', { JwtConfiguration: { Audience: Match.arrayWith([{ Ref }]) } });
-  template.hasResourceProperties('AWS::Lambda::Function', { Description: 'Asks for an approval', Environment: { Variables: { DESK_URL: url } } });
+  template.hasResourceProperties('AWS::ApiGatewayV2::Authorizer', {
+    JwtConfiguration: { Audience: Match.arrayWith([{ Ref }]) },
+  });
+  template.hasResourceProperties('AWS::Lambda::Function', {
+    Description: 'Asks for an approval',
+    Environment: { Variables: { DESK_URL: url } },
+  });
 
   const routes = Object.values(template.findResources('AWS::ApiGatewayV2::Route')).map(({ Properties }) => Properties);
   const [open, guarded] = ['NONE', 'JWT'].map((type) => routes.filter((route) => route.AuthorizationType === type));

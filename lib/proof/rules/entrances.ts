@@ -1,11 +1,11 @@
 import { targetsOf } from '../feeds.ts';
 import { fail, type Objection, unknown } from '../findings.ts';
 import { type Resource, refersTo } from '../inventory.ts';
+import { isForEncryption } from '../listing/built-in.ts';
+import { permissionsIn } from '../listing/grants.ts';
 import { HOUSEKEEPING } from '../managed-policies.ts';
 import { TYPES } from '../names.ts';
 import { covers, hasOpenHole } from '../patterns.ts';
-import { isForEncryption } from '../listing/built-in.ts';
-import { permissionsIn } from '../listing/grants.ts';
 import type { Selector } from '../selectors.ts';
 import { at } from '../template.ts';
 import { holdEach, objectTo } from './forbid.ts';
@@ -77,7 +77,10 @@ export function routesAuthenticated(selector: Selector): Objection[] {
     if (!fn || CredentialsArn || leadsIn(IntegrationUri)) return false;
     const { statements, unread } = reach.permissionsOf(fn);
     const allowed = statements.filter(({ effect }) => effect === 'Allow').flatMap(permissionsIn);
-    return unread.length === 0 && allowed.every((it) => HOUSEKEEPING.some((need) => covers(need, it.action)) || isForEncryption(it));
+    return (
+      unread.length === 0 &&
+      allowed.every((it) => HOUSEKEEPING.some((need) => covers(need, it.action)) || isForEncryption(it))
+    );
   };
 
   const apis = where(TYPES.integration, (it) => leadsIn(it.IntegrationUri, it.CredentialsArn)).map(

@@ -91,7 +91,12 @@ describe('routes-authenticated', () => {
     ],
     ...[
       ['passes an open route of the API to a function that may do nothing', [], {}],
-      ['fails one whose function can read the ledger', [allow('dynamodb:GetItem', arn('Ledger'))], {}, open('GET /desk')],
+      [
+        'fails one whose function can read the ledger',
+        [allow('dynamodb:GetItem', arn('Ledger'))],
+        {},
+        open('GET /desk'),
+      ],
       ['fails one whose integration brings a role', [], { CredentialsArn: arn('ApiRole') }, open('GET /desk')],
       ['fails one whose function is chosen at deploy', [], { IntegrationUri: ref('Any') }, open('GET /desk')],
     ].map(([title, grants, fields, ...findings]) => [
@@ -99,8 +104,16 @@ describe('routes-authenticated', () => {
       (t) =>
         t.add({
           ...lambda('Page', ...grants),
-          Files: resource('ApiGatewayV2::Integration', { ApiId: ref('Gateway'), IntegrationUri: arn('Page'), ...fields }),
-          Added: resource('ApiGatewayV2::Route', { ApiId: ref('Gateway'), RouteKey: 'GET /desk', Target: { 'Fn::Join': ['', ['integrations/', ref('Files')]] } }),
+          Files: resource('ApiGatewayV2::Integration', {
+            ApiId: ref('Gateway'),
+            IntegrationUri: arn('Page'),
+            ...fields,
+          }),
+          Added: resource('ApiGatewayV2::Route', {
+            ApiId: ref('Gateway'),
+            RouteKey: 'GET /desk',
+            Target: { 'Fn::Join': ['', ['integrations/', ref('Files')]] },
+          }),
         }),
       ...findings,
     ]),
