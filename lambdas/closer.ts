@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
 import { paginateListExecutions, SFNClient, StopExecutionCommand } from '@aws-sdk/client-sfn';
 import type { CdkCustomResourceEvent, CdkCustomResourceResponse } from 'aws-lambda';
-import { readChannels, settings } from '../lib/settings.ts';
+import { ifSet, settings } from '../lib/settings.ts';
 import { closeAll, closeStranded } from '../lib/steps/close.ts';
 import { executionArn, ignoring } from '../lib/store/executions.ts';
 import { connectBasics, connectDelivery } from '../lib/store/services.ts';
@@ -13,7 +13,7 @@ const client = new SFNClient({ maxAttempts: 10, retryMode: 'adaptive' });
 
 const services = {
   ...connectBasics(settings),
-  ...connectDelivery(settings, {}, readChannels()),
+  ...connectDelivery(settings, {}, ifSet('channels')),
   mode,
   shadow,
   verboseHistory,

@@ -1,4 +1,4 @@
-import { readChannels, settings } from '../lib/settings.ts';
+import { ifSet, settings } from '../lib/settings.ts';
 import { record } from '../lib/steps/record.ts';
 import { connectBasics, connectDelivery } from '../lib/store/services.ts';
 
@@ -6,7 +6,7 @@ const { mode, shadow, verboseHistory } = settings;
 
 export const handler = record.bind(null, {
   ...connectBasics(settings),
-  ...connectDelivery(settings, {}, readChannels()),
+  ...connectDelivery(settings, {}, ifSet('channels')),
   mode,
   shadow,
   verboseHistory,

@@ -1,5 +1,5 @@
 import type { Context } from 'aws-lambda';
-import { readChannels, settings } from '../lib/settings.ts';
+import { ifSet, settings } from '../lib/settings.ts';
 import { noteStop } from '../lib/steps/sweep.ts';
 import { sweepDue } from '../lib/steps/sweeper.ts';
 import { connectBasics, connectCatalog, connectDelivery, connectExecutions } from '../lib/store/services.ts';
@@ -9,7 +9,7 @@ const STOP_WITH_MS_LEFT = 10_000;
 const { mode, shadow, verboseHistory, release } = settings;
 const services = {
   ...connectBasics(settings),
-  ...connectDelivery(settings, {}, readChannels()),
+  ...connectDelivery(settings, {}, ifSet('channels')),
   executions: connectExecutions(settings),
   catalog: connectCatalog(settings),
   release,

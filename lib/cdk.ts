@@ -2,7 +2,7 @@ export type { IActionFunction } from './infra/action-function.ts';
 export { ActionSelector, type Resources } from './infra/action-selector.ts';
 export type { IChannel } from './infra/channel.ts';
 export { addSelectorStacks, type EnvironmentConfig, type SelectorStacksProps } from './infra/environments.ts';
-export type { ActionOptions, ActionSelectorProps, ApiProps, IssuerProps } from './infra/props.ts';
+export type { ActionOptions, ActionSelectorProps, ApiProps, DeskProps, IamCaller, IssuerProps } from './infra/props.ts';
 export type { TableKeys } from './infra/storage.ts';
 export type { TicketQueueProps } from './infra/ticket-queue.ts';
 export { allowException } from './infra/validation.ts';

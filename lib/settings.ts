@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Bindings, Mode } from './core/release.ts';
 import type { ApiSource } from './intake/http/callers.ts';
+import type { SignInSettings } from './intake/http/page.ts';
 import type { IntakeSettings } from './intake/intake.ts';
 import type { QueueSource } from './intake/queue/ticket.ts';
 import type { Shadow } from './steps/step.ts';
@@ -39,6 +40,8 @@ export interface Settings
   readonly channels: Channels;
   readonly deadLetterQueue: string;
   readonly approvalsTopic: string;
+  readonly deskUrl: string;
+  readonly signIn: SignInSettings;
   readonly deployment: Deployment;
   readonly intake: IntakeSettings;
   readonly apiSource: ApiSource;
@@ -73,6 +76,8 @@ export const VARIABLES: { readonly [Name in keyof Settings]: Variable<Settings[N
   channels: { name: 'CHANNELS', json: true },
   deadLetterQueue: { name: 'DEAD_LETTER_QUEUE' },
   approvalsTopic: { name: 'APPROVALS_TOPIC' },
+  deskUrl: { name: 'DESK_URL' },
+  signIn: { name: 'SIGN_IN', json: true },
   deployment: { name: 'DEPLOYMENT', json: true },
   intake: { name: 'INTAKE', json: true },
   apiSource: { name: 'SOURCE', json: true },
@@ -89,9 +94,9 @@ export const settings: Settings = new Proxy({} as Settings, {
   },
 });
 
-/** Only a selector that has a conversation or a replier sets these. */
-export const readChannels = (): Channels | undefined =>
-  process.env[VARIABLES.channels.name] ? settings.channels : undefined;
+/** A setting that only some selectors have. */
+export const ifSet = <Name extends 'channels' | 'deskUrl'>(name: Name): Settings[Name] | undefined =>
+  process.env[VARIABLES[name].name] ? settings[name] : undefined;
 
 /** What the catalog's `resources.ts` bound to this function, by name. */
 export function readBindings(): Bindings {

@@ -100,6 +100,7 @@ export class ActionSelector extends Construct {
     if (api) this.#monitoring.watchApi('Api', api.httpApi);
     addSelectorOutputs(machine, this.#verifier);
     addOutput(core, 'ApiUrl', api?.httpApi.apiEndpoint);
+    addOutput(core, 'DeskUrl', api?.deskUrl);
     addOutput(core, 'UserPoolId', api?.userPool?.userPoolId);
     addOutput(core, 'UserPoolClientId', api?.userPoolClient?.userPoolClientId);
     addOutput(core, 'ApprovalsTopicArn', this.approvalsTopic.topicArn);

@@ -81,6 +81,7 @@ export class Api extends Construct {
     }
     const signIn = desk && issuer ? signInWith(issuer, desk) : own?.signIn;
     if (signIn) addDeskRoutes(this, core, this.httpApi, signIn);
+    if (this.deskUrl) core.senders.hold?.set('deskUrl', this.deskUrl);
     for (const { principal: grantee } of iamCallers ?? []) {
       Grant.addToPrincipal({
         grantee,

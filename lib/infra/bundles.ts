@@ -39,7 +39,7 @@ function build(entryPoints: Record<string, string>, packages: 'bundle' | 'extern
 /** The files in `lambdas/` that are whole functions, not wrappers. The package ships these prebuilt. */
 export const FIXED_FUNCTIONS = [
   ...(['api', 'tickets', 'decode', 'validate', 'check', 'hold', 'record'] as const),
-  ...(['sweeper', 'verifier', 'publisher', 'closer', 'sample-loader'] as const),
+  ...(['sweeper', 'verifier', 'publisher', 'closer', 'sample-loader', 'desk'] as const),
 ];
 
 export type FixedFunction = (typeof FIXED_FUNCTIONS)[number];

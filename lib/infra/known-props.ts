@@ -1,6 +1,7 @@
 import { Annotations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import type { ActionOptions, ActionSelectorProps, ApiProps, IamCaller, IssuerProps } from './props.ts';
+import { deskPropsOf } from './desk.ts';
+import type { ActionOptions, ActionSelectorProps, ApiProps, DeskProps, IamCaller, IssuerProps } from './props.ts';
 import type { TicketQueueProps } from './ticket-queue.ts';
 import type { WebhookProps } from './webhook.ts';
 
@@ -21,7 +22,8 @@ const KNOWN = {
     'maxApprovalsPerCaller',
   ]),
   action: keysOf<ActionOptions>()(['memorySize', 'timeout', 'environment', 'shadow']),
-  api: keysOf<ApiProps>()(['issuer', 'iamCallers', 'requestsPerSecond', 'maxWaitingCalls', 'allowOrigins']),
+  api: keysOf<ApiProps>()(['issuer', 'iamCallers', 'requestsPerSecond', 'maxWaitingCalls', 'allowOrigins', 'desk']),
+  desk: keysOf<DeskProps>()(['url', 'clientId', 'scopes', 'parameters', 'tokenOrigin']),
   issuer: keysOf<IssuerProps>()(['url', 'audience', 'scopes', 'rolesClaim', 'subjectClaim', 'claims']),
   iamCaller: keysOf<IamCaller>()(['principal', 'roles', 'perSession']),
   queue: keysOf<TicketQueueProps>()([
@@ -49,6 +51,7 @@ export function warnOfUnknownProps(scope: Construct, props: ActionSelectorProps)
   warnOfUnknownKeys(scope, 'selector', props);
   warnOfUnknownKeys(scope, 'api', api, 'api.');
   warnOfUnknownKeys(scope, 'issuer', api?.issuer, 'api.issuer.');
+  warnOfUnknownKeys(scope, 'desk', api && deskPropsOf(api), 'api.desk.');
   for (const caller of api?.iamCallers ?? []) warnOfUnknownKeys(scope, 'iamCaller', caller, 'api.iamCallers[].');
   for (const [id, options] of Object.entries(props.actions ?? {}))
     warnOfUnknownKeys(scope, 'action', options, `actions.${id}.`);

@@ -12,6 +12,7 @@ export interface HoldServices extends Basics, Sending {
   readonly executions: Pick<Executions, 'resume'>;
   /** Absent for no limit. */
   readonly maxApprovalsPerCaller?: number;
+  readonly deskUrl?: string;
 }
 
 /** Puts an allowed action in the inbox of those whose turn it is, and tells them. */
@@ -19,7 +20,7 @@ export async function hold(
   services: HoldServices,
   { requestId, token }: { requestId: string; token: string },
 ): Promise<void> {
-  const { ledger, log, notify, maxApprovalsPerCaller: max } = services;
+  const { ledger, log, notify, deskUrl, maxApprovalsPerCaller: max } = services;
   const entries = await ledger.read({ requestId }, ['request', 'decision', 'hold', 'delivered']);
   const [{ request, delivered }, record, [seat]] = [entries, holdFor(entries), openSeats(entries)];
   if (!request || !record || !seat || delivered) throw new Error('There is nothing to approve.');
@@ -37,7 +38,7 @@ export async function hold(
   // A notice for each role, since subscriptions filter by it.
   for (const by of seat) {
     const notice = { requestId, catalog: request.record.catalog.name, action, by, expiresAt };
-    await notify(notice);
+    await notify(deskUrl ? { ...notice, url: `${deskUrl}#/requests/${requestId}` } : notice);
     log.info('awaiting approval', notice);
   }
   // An answer may have come while the token before this one was still stored.

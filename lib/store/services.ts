@@ -46,7 +46,10 @@ export interface Delivering extends Sending {
 }
 
 /** Tells approvers that a request waits. It travels by email or chat, so the text and the values stay behind the API. */
-export type Notice = Readonly<Record<'requestId' | 'catalog' | 'action' | 'by' | 'expiresAt', string>>;
+export type Notice = Readonly<Record<'requestId' | 'catalog' | 'action' | 'by' | 'expiresAt', string>> & {
+  /** The request on the desk page, where there is one. */
+  readonly url?: string;
+};
 
 /** No line can make it throw, as the logger does on an error whose causes form a loop. */
 export function connectLog(): Log {

@@ -21,7 +21,9 @@ export default defineAction({
   params: {
     customer,
     order,
-    reason: closed(z.enum(['no longer needed', 'ordered by mistake']).describe('Why the order is cancelled.')),
+    reason: closed(
+      z.enum(['no longer needed', 'ordered by mistake']).describe('The reason. If none is given, "no longer needed".'),
+    ),
   },
   found: { revision: z.int(), contents: z.string(), refunds: z.string() },
   declines: { ...REFUSALS, nothing_pending: 'You have no order that can still be cancelled.' },
@@ -38,7 +40,8 @@ export default defineAction({
       refunds: describePayments(paidFor(order), await shop.customer()),
     };
   },
-  preview: ({ order }, { contents, refunds }) => `Cancel order ${order} (${contents}), and refund ${refunds}.`,
+  preview: ({ order, reason }, { contents, refunds }) =>
+    `Cancel order ${order} (${contents}) as ${reason}, and refund ${refunds}.`,
 
   async handler({ customer, order: orderId, reason }, { found, decline, resource }) {
     const shop = new Shop(resource, customer);

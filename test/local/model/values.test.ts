@@ -102,6 +102,14 @@ describe('fillValues', () => {
     });
   });
 
+  it('assumes the choice that a description names, unless the text hints at another', async () => {
+    const reason = { enum: ['not needed', 'sent by mistake'], description: 'If none is given, "not needed".' };
+    const texts = ['Cancel it', 'It was sent by mistake', 'My mistake, cancel it'];
+    const filled = await Promise.all(texts.map((text) => fill({ reason }, text)));
+    expect(filled).toEqual([{ reason: 'not needed' }, { reason: 'sent by mistake' }, {}]);
+    expect(await fill({ reason: { ...reason, description: 'Such as "not needed".' } }, 'Cancel it')).toEqual({});
+  });
+
   it('settles a number that fits two properties by the name before it, or not at all', async () => {
     const properties = { adults: { type: 'integer' }, rooms: { type: 'integer' } };
     expect(await fill(properties, 'adults: 4, and rooms: 2')).toEqual({ adults: 4, rooms: 2 });

@@ -21,6 +21,15 @@ export function findChoices(text: string, schema: ValueSchema): Candidate[] {
   return found.filter((one) => !isPartOfAnother(one) && !NEGATION.test(leadUpTo(text, one.start)));
 }
 
+/** The member that a description says to assume, as in 'If none is given, "standard"', unless the text hints at another. */
+export function assumedChoice(text: string, { enum: members = [], description = '' }: ValueSchema): unknown {
+  const named = /\b(?:if no|unless|otherwise)[^"]*"([^"]+)"/i.exec(description)?.[1];
+  const isHinted = (member: unknown): boolean => mentions(text, wordsOf(String(member)).slice(-1)).length > 0;
+  return members.some((member) => member !== named && isHinted(member))
+    ? undefined
+    : members.find((member) => member === named);
+}
+
 /** A flag is true where the text has the last word of its name, and false where that word is negated. */
 export function findFlags(text: string, name: string): Candidate[] {
   const noun = wordsOf(name.replace(/s$/, '')).slice(-1);

@@ -1,7 +1,7 @@
 import { NEVER_PAST } from '../../../catalog/value-params.ts';
 import { own, type ValueSchema } from '../../../core/manifest.ts';
 import { leadUpTo, mentions, wordsOf } from '../words.ts';
-import { findChoices, findFlags, holdsCountries } from './choices.ts';
+import { assumedChoice, findChoices, findFlags, holdsCountries } from './choices.ts';
 import { findDates, findDateTimes, findPeriods, findTimes } from './dates.ts';
 import { findPaths, findQuoted } from './paths.ts';
 import { findLabelled, findListed, findPostal, isPhrase } from './phrases.ts';
@@ -47,6 +47,8 @@ export async function fillValues(
   return Object.fromEntries(
     entries.flatMap(([name, schema]) => {
       const values = distinct(upheld.filter((claim) => claim.name === name).sort((a, b) => a.start - b.start));
+      const assumed = values.length === 0 ? assumedChoice(text, schema) : undefined;
+      if (assumed !== undefined) return [[name, assumed]];
       if (values.length === 0) return phrases.length === 1 && takesProse(schema, text) ? [[name, text]] : [];
       if (schema.type === 'array') return [[name, values]];
       return values.length === 1 ? [[name, values[0]]] : [];
