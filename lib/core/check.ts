@@ -1,13 +1,13 @@
-import type { PickInput } from './choosing.ts';
 import { type ActionManifest, type Manifest, own, pickedParams, unknownKind } from './manifest.ts';
-import { declineMessage } from './messages.ts';
 import { type Decision, type Findings, type Permit, type Reason, type Refusal, refuse } from './outcome.ts';
-import { settlePicks, withAnswers } from './picks.ts';
+import type { PickInput } from './picks/choosing.ts';
+import { settlePicks, withAnswers } from './picks/picks.ts';
+import type { Shortlist } from './picks/shortlist.ts';
 import { type Circumstances, whyWithdrawn } from './release.ts';
 import type { PickAnswers, Request, Values } from './request.ts';
 import { applyCircumstances, applyRules } from './rules.ts';
-import type { Shortlist } from './shortlist.ts';
-import { fitsSchema } from './values.ts';
+import { fitsSchema } from './values/fields.ts';
+import { declineMessage } from './wording/messages.ts';
 
 /** What a lookup's function stored. */
 export type Looked =

@@ -1,6 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PickInput } from './choosing.ts';
-import { type CatalogLocales, readerOf } from './locales.ts';
 import {
   type ActionManifest,
   BASE_PLACEHOLDER,
@@ -13,10 +11,8 @@ import {
   sourcesOfBase,
 } from './manifest.ts';
 import { type Field, type Refusal, refuse } from './outcome.ts';
-import { isQuoted, isQuotedPath, RequestText } from './quoting.ts';
+import type { PickInput } from './picks/choosing.ts';
 import type { Request, Values } from './request.ts';
-import { isKnownKind, rulesOfKind, type Setting, unresolved } from './values/kinds.ts';
-import { dateIn } from './values/times.ts';
 import {
   confine,
   fitsSchema,
@@ -27,7 +23,11 @@ import {
   type PeriodName,
   readValue,
   resolvePeriod,
-} from './values.ts';
+} from './values/fields.ts';
+import { isKnownKind, rulesOfKind, type Setting, unresolved } from './values/kinds.ts';
+import { isQuoted, isQuotedPath, RequestText } from './values/quoting.ts';
+import { dateIn } from './values/times.ts';
+import { type CatalogLocales, readerOf } from './wording/locales.ts';
 
 interface OriginRules<P> {
   /** Whether the model may give this value for this text. */

@@ -1,7 +1,7 @@
-import type { PickInput } from './choosing.ts';
 import { own } from './manifest.ts';
-import type { Wording } from './messages.ts';
 import type { Reason } from './outcome.ts';
+import type { PickInput } from './picks/choosing.ts';
+import type { Wording } from './wording/messages.ts';
 
 export const MAX_TEXT_LENGTH = 32_000;
 

@@ -1,10 +1,10 @@
 import { isConfirmation, openSeats } from './approvals.ts';
 import { type Filled, permitContentOf, type RequestEntries, type Ruling, rulingOf, type Signoff } from './entries.ts';
 import type { LimitReached } from './limits.ts';
-import { readerOfRequest } from './locales.ts';
-import { messageFor, say } from './messages.ts';
 import { isFinal, type Outcome, type Reason, statusOf } from './outcome.ts';
-import { questionFor } from './questions.ts';
+import { readerOfRequest } from './wording/locales.ts';
+import { messageFor, say } from './wording/messages.ts';
+import { questionFor } from './wording/questions.ts';
 
 /** The slots that `currentOutcome` needs. */
 export const STATUS_SLOTS = ['request', 'decision', 'hold', 'approval', 'outcome', 'resolution'] as const;

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import pMap from 'p-map';
-import { localize } from '../core/locales.ts';
 import type { Proposal, Request } from '../core/request.ts';
 import { instantOf } from '../core/values/times.ts';
+import { localize } from '../core/wording/locales.ts';
 import { kindOfModelError } from '../model/errors.ts';
 import { converseRequest } from '../model/request.ts';
 import type { AnswerSource, ModelResult } from './answers.ts';

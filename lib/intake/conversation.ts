@@ -14,8 +14,8 @@ import {
 import { callsItselfAutomatic } from '../core/conversation/words.ts';
 import { digest } from '../core/digest.ts';
 import { contentOf, type RequestEntries, rulingOf, type Slots } from '../core/entries.ts';
-import { localize } from '../core/locales.ts';
 import { type Reply, refusalOfText } from '../core/request.ts';
+import { localize } from '../core/wording/locales.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { changeThread } from '../store/threads.ts';
 import { followUpTo } from './follow-up.ts';

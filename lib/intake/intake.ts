@@ -1,9 +1,9 @@
 import { digest } from '../core/digest.ts';
 import { START_WITHIN_MS } from '../core/lifecycle.ts';
-import { type CatalogLocales, type Localized, localize, type Preference } from '../core/locales.ts';
 import type { Outcome } from '../core/outcome.ts';
 import { type Caller, CHANNELS, type PickAnswers, type Request, refusalOfText } from '../core/request.ts';
 import { currentOutcome } from '../core/status.ts';
+import { type CatalogLocales, type Localized, localize, type Preference } from '../core/wording/locales.ts';
 import type { Executions } from '../store/executions.ts';
 import { mayCopyFrom, personalKeys } from '../store/personal.ts';
 import { firstVisit } from '../store/schedule.ts';

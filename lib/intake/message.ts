@@ -1,6 +1,6 @@
 import type { ChannelRequest } from '../catalog/webhook.ts';
-import type { Preference } from '../core/locales.ts';
 import { type Cut, MAX_TEXT_LENGTH } from '../core/request.ts';
+import type { Preference } from '../core/wording/locales.ts';
 import type { Submission } from './intake.ts';
 import { type Cleaning, clean } from './queue/text.ts';
 

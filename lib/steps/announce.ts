@@ -9,10 +9,10 @@ import {
   withTold,
 } from '../core/conversation/thread.ts';
 import type { RequestEntries } from '../core/entries.ts';
-import { say } from '../core/messages.ts';
 import { isFinal, type Outcome } from '../core/outcome.ts';
-import { questionFor } from '../core/questions.ts';
 import { currentOutcome, STATUS_SLOTS } from '../core/status.ts';
+import { say } from '../core/wording/messages.ts';
+import { questionFor } from '../core/wording/questions.ts';
 import type { Ledger } from '../store/ledger.ts';
 import type { Basics, Sending } from '../store/services.ts';
 import { changeThread } from '../store/threads.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { match } from '../../lib/core/matching.ts';
+import { match } from '../../lib/core/picks/matching.ts';
 
 const thing = (value, name, traits = {}, price = 10) => ({
   value,

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
-import { localize } from '../../lib/core/locales.ts';
-import { MESSAGES } from '../../lib/core/message-table.ts';
-import { invalidFields } from '../../lib/core/questions.ts';
 import { buildOutcome } from '../../lib/core/status.ts';
+import { localize } from '../../lib/core/wording/locales.ts';
+import { MESSAGES } from '../../lib/core/wording/message-table.ts';
+import { invalidFields } from '../../lib/core/wording/questions.ts';
 import { closed, date, dateTime, duration, money, phone, quoted, time, url } from '../../lib/index.ts';
 import { decideOn, proposes, requestOf } from '../support/deciding.ts';
 import { manifestOf, orderId } from '../support/manifests.ts';

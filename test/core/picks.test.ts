@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { PickUnsettled, readPickReply, settlePicks, startPicks, withAnswers } from '../../lib/core/picks.ts';
+import { PickUnsettled, readPickReply, settlePicks, startPicks, withAnswers } from '../../lib/core/picks/picks.ts';
 
 const PARAMS = [
   { name: 'order', schema: { description: 'The order.' } },

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { isQuoted, isQuotedPath, RequestText } from '../../lib/core/quoting.ts';
 import { withPrefix } from '../../lib/core/values/ids.ts';
+import { isQuoted, isQuotedPath, RequestText } from '../../lib/core/values/quoting.ts';
 
 describe('a quoted value', () => {
   it.each([

@@ -1,10 +1,10 @@
 import { type RequestEntries, type Ruling, rulingOf } from '../entries.ts';
-import type { Localized } from '../locales.ts';
 import type { Field } from '../outcome.ts';
-import { readPickReply } from '../picks.ts';
-import { labelOf } from '../questions.ts';
+import { readPickReply } from '../picks/picks.ts';
 import type { Reply, Values } from '../request.ts';
 import { setOf } from '../values/text.ts';
+import type { Localized } from '../wording/locales.ts';
+import { labelOf } from '../wording/questions.ts';
 import { askedOf } from './thread.ts';
 import { typedValue } from './typed-values.ts';
 import { bodyOf, COURTESIES, folded, without, yesOrNo } from './words.ts';

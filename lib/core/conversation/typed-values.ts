@@ -1,8 +1,8 @@
-import { type Localized, readerOfRequest } from '../locales.ts';
 import type { Field } from '../outcome.ts';
 import { amountsIn } from '../values/amounts.ts';
+import { readValue } from '../values/fields.ts';
 import { readNumbers } from '../values/numbers.ts';
-import { readValue } from '../values.ts';
+import { type Localized, readerOfRequest } from '../wording/locales.ts';
 import { folded, yesOrNo } from './words.ts';
 
 /** One token with a digit, or groups of capitals and digits. */

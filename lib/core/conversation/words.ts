@@ -1,8 +1,8 @@
 // The words around an answer: greetings, thanks and signatures. Whatever is not listed here makes a reply unreadable.
 
-import { MESSAGES } from '../message-table.ts';
-import type { Wording } from '../messages.ts';
 import { plain, setOf, unaccented } from '../values/text.ts';
+import { MESSAGES } from '../wording/message-table.ts';
+import type { Wording } from '../wording/messages.ts';
 
 /** In lower case, with no accents, and with single spaces in place of the marks that change no meaning. */
 export const folded = (text: string): string =>

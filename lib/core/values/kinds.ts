@@ -1,10 +1,10 @@
-import type { Reader } from '../locales.ts';
 import type { Kind } from '../manifest.ts';
 import type { Field } from '../outcome.ts';
-import type { RequestText } from '../quoting.ts';
+import type { Reader } from '../wording/locales.ts';
 import { amountsIn } from './amounts.ts';
 import { formatMoney, minorUnitsIn, toMinorUnits } from './money.ts';
 import { hasPhone, phoneOf } from './phones.ts';
+import type { RequestText } from './quoting.ts';
 import { dateIn, formatDuration, instantOf, isOtherHalfOfDay, secondsOf, wallClock } from './times.ts';
 import { addressesIn, urlOf } from './urls.ts';
 

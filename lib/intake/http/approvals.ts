@@ -12,7 +12,7 @@ import {
 import { contentOf, permitContentOf, type RequestEntries, type Ruling, type Signoff } from '../../core/entries.ts';
 import { own } from '../../core/manifest.ts';
 import type { Caller, Reply, Values } from '../../core/request.ts';
-import { allVisible, visible } from '../../core/visible.ts';
+import { allVisible, visible } from '../../core/wording/visible.ts';
 import { requestIdOf } from '../../store/layout.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import { firstVisit } from '../../store/schedule.ts';

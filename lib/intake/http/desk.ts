@@ -1,10 +1,10 @@
 // The routes for people who look at many requests.
 import type * as z from 'zod';
-import { localize } from '../../core/locales.ts';
 import type { Status } from '../../core/outcome.ts';
 import type { Caller } from '../../core/request.ts';
 import { isMissed } from '../../core/status.ts';
-import { isBlank } from '../../core/values.ts';
+import { isBlank } from '../../core/values/fields.ts';
+import { localize } from '../../core/wording/locales.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import { listRequests, readListed, summaryOf } from '../../store/listing.ts';
 import { rerouteOf } from '../follow-up.ts';

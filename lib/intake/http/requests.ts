@@ -3,9 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { hasAnswered } from '../../core/approvals.ts';
 import type { RequestEntries, Ruling, Signoff } from '../../core/entries.ts';
-import { type CatalogLocales, type Localized, matchLocale, matchZone, type Preference } from '../../core/locales.ts';
 import { isFinal, type Outcome } from '../../core/outcome.ts';
-import { invalidFields, questionFor } from '../../core/questions.ts';
 import {
   isRequester,
   MAX_TEXT_LENGTH,
@@ -15,7 +13,15 @@ import {
   type Values,
 } from '../../core/request.ts';
 import { currentOutcome, STATUS_SLOTS } from '../../core/status.ts';
-import { isBlank } from '../../core/values.ts';
+import { isBlank } from '../../core/values/fields.ts';
+import {
+  type CatalogLocales,
+  type Localized,
+  matchLocale,
+  matchZone,
+  type Preference,
+} from '../../core/wording/locales.ts';
+import { invalidFields, questionFor } from '../../core/wording/questions.ts';
 import { followUpTo } from '../follow-up.ts';
 import type { Submission } from '../intake.ts';
 import { accept } from '../intake.ts';

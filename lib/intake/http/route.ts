@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import type { Preference } from '../../core/locales.ts';
 import { isAtDesk, type Manifest } from '../../core/manifest.ts';
 import { circumstancesOf, type TrustedRelease, whyWithdrawn } from '../../core/release.ts';
 import type { Caller } from '../../core/request.ts';
+import type { Preference } from '../../core/wording/locales.ts';
 import type { Releases } from '../../store/releases.ts';
 import type { IntakeServices } from '../intake.ts';
 import type { ApiSource } from './callers.ts';

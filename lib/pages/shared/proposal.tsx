@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { permitContentOf, type RequestEntries, rulingOf } from '../../core/entries.ts';
 import type { ToolCall, Values } from '../../core/request.ts';
-import { visible } from '../../core/visible.ts';
+import { visible } from '../../core/wording/visible.ts';
 import type { Story } from '../../intake/story.ts';
 import { Clipped, ERASED, Name, Names, Part, ValueList } from './parts.tsx';
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { type Schema, validate } from '@cfworker/json-schema';
-import type { NAMED_PERIODS, Period, ValueSchema } from './manifest.ts';
-import type { Field } from './outcome.ts';
-import { withPrefix } from './values/ids.ts';
-import { rulesOfKind } from './values/kinds.ts';
-import { plain } from './values/text.ts';
+import type { NAMED_PERIODS, Period, ValueSchema } from '../manifest.ts';
+import type { Field } from '../outcome.ts';
+import { withPrefix } from './ids.ts';
+import { rulesOfKind } from './kinds.ts';
+import { plain } from './text.ts';
 
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
 

@@ -1,5 +1,5 @@
-import { type Manifest, own } from './manifest.ts';
-import type { Request } from './request.ts';
+import { type Manifest, own } from '../manifest.ts';
+import type { Request } from '../request.ts';
 
 /** A catalog's locales, its zone and its own messages. */
 export type CatalogLocales = Pick<Manifest, 'locales' | 'timeZone' | 'messages'>;

@@ -1,8 +1,8 @@
+import { type ActionManifest, own } from '../manifest.ts';
+import { type Reason, statusOf } from '../outcome.ts';
+import { MAX_TEXT_LENGTH } from '../request.ts';
 import { type Localized, languageOf } from './locales.ts';
-import { type ActionManifest, own } from './manifest.ts';
 import { MESSAGES, type MessageKey, type Translations } from './message-table.ts';
-import { type Reason, statusOf } from './outcome.ts';
-import { MAX_TEXT_LENGTH } from './request.ts';
 
 /** A catalog's own words for one locale: any built-in message, any reason, and its parameters' names. */
 export type Wording = Readonly<Partial<Record<MessageKey | Reason, string>>> & {

@@ -1,11 +1,11 @@
 import RandExp from 'randexp';
+import { own, type ValueSchema } from '../manifest.ts';
+import type { Field } from '../outcome.ts';
+import type { Values } from '../request.ts';
+import { fitsSchema, isBlank, readValue } from '../values/fields.ts';
+import { showValue } from '../values/kinds.ts';
 import { type Localized, readerOfRequest } from './locales.ts';
-import { own, type ValueSchema } from './manifest.ts';
 import { say } from './messages.ts';
-import type { Field } from './outcome.ts';
-import type { Values } from './request.ts';
-import { showValue } from './values/kinds.ts';
-import { fitsSchema, isBlank, readValue } from './values.ts';
 
 /** A longer list of choices is left to the form. */
 const MAX_LISTED = 12;
