@@ -7,6 +7,7 @@ import { boundValue } from '../core/release.ts';
 import type { Request } from '../core/request.ts';
 import { readerOfRequest } from '../core/wording/locales.ts';
 import { declineMessage, say } from '../core/wording/messages.ts';
+import { settleAttempts } from '../store/attempts.ts';
 import { giveSharesBack, takeShares } from '../store/counters.ts';
 import { CatalogUnreachable, type Releases } from '../store/releases.ts';
 import { Declined, decline, ifVerbose, StepError, type StepServices } from './step.ts';
@@ -60,6 +61,7 @@ async function claim(services: ActionServices, requestId: string): Promise<Claim
     : await ledger.append(ref, 'claim', { record: { release }, content: null });
   if (entry.void) await giveSharesBack(ledger, claimant);
   if (reason || entry.void || (!won && action.effect === 'once')) return;
+  if (!won && action.effect === 'idempotent' && !(await settleAttempts(ledger, ref, 'tried_again'))) return;
 
   const request = contentOf(entries.request);
   const approvedBy = answersOf(entries).map(({ approver = request.caller }) => approver.subject);
@@ -87,16 +89,30 @@ async function run(
   try {
     result = await action.handler(args, context);
   } catch (error) {
-    // An earlier attempt's effect may be the very reason for this one's no.
-    const isSure = isFirst || action.effect === 'read';
-    const message = error instanceof Declined && isSure ? declineMessage(action, error.code, request) : undefined;
+    const saysNo = error instanceof Declined || (error as Error)?.name === 'FailedBeforeEffect';
+    const hadNoEffect = saysNo && (await isOnlyAttempt(services, requestId, isFirst));
+    const message = hadNoEffect && error instanceof Declined && declineMessage(action, error.code, request);
     if (message) return { record: { succeeded: false, declined: (error as Declined).code }, content: { message } };
     log.error('the handler failed', { requestId, action: action.id, error: error as Error });
-    const hadNoEffect = isSure && (error instanceof Declined || (error as Error)?.name === 'FailedBeforeEffect');
     if (hadNoEffect) return { record: { succeeded: false }, content: null };
     throw new StepError('ActionError', `The handler of ${action.id} failed. Its log has the cause.`);
   }
   return keep(services, requestId, { request, args }, result);
+}
+
+/** Whether no other attempt has had an effect, or will. Its effect may be the very reason for this one's no. */
+async function isOnlyAttempt(
+  { action, ledger }: ActionServices,
+  requestId: string,
+  isFirst: boolean,
+): Promise<boolean> {
+  switch (action.effect) {
+    case 'read':
+    case 'once':
+      return true;
+    case 'idempotent':
+      return isFirst && settleAttempts(ledger, { requestId, action: action.id }, 'no_effect');
+  }
 }
 
 /** The entry for a handler that returned. Its reply and its result are each kept if they can be. */

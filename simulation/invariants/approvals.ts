@@ -36,8 +36,14 @@ export const APPROVALS: Record<string, Invariant> = {
     (_run, history) =>
       history.all('answer counted').every(({ approve }) => approve) && history.all('withdrawn').length === 0,
   ),
-  'G5: nobody is counted twice': (history) =>
-    areDistinct(history.all('answer counted').map(({ caller }) => caller.subject)),
+  // One person's yes and no can cross, and the no then ends the request.
+  "G5: nobody's yes is counted twice": (history) =>
+    areDistinct(
+      history
+        .all('answer counted')
+        .filter(({ approve }) => approve)
+        .map(({ caller }) => caller.subject),
+    ),
   'G5: only the requester can withdraw': (history) =>
     history.all('withdrawn').every(({ caller }) => caller.subject === history.wish?.caller.subject),
   'G5: what runs is what was previewed': everyRun(

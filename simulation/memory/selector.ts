@@ -77,7 +77,7 @@ export class MemorySelector {
     this.ledger.onPut = (item) => {
       const key = item.pk?.S ?? '';
       const slot = SLOTS.find((name) => key.startsWith(name) && key[name.length] === '#');
-      if (slot) this.note(requestIdOf(key), { kind: 'stored', slot, item });
+      if (slot && item.format) this.note(requestIdOf(key), { kind: 'stored', slot, item });
     };
   }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { clean, cleanText } from '../../lib/intake/queue/text.ts';
+import { clean } from '../../lib/intake/queue/text.ts';
 
 const OWN = 'Please cancel ORD-10002.';
 const OLD = 'Order ORD-10001 is shipped.';
@@ -7,8 +7,8 @@ const SHOP = 'Shop <help@example.com>';
 const GMAIL = `On Tue, Mar 3, 2026 at 10:00 AM ${SHOP} wrote:`;
 
 const oneLine = (text) => text.replace(/\s+/g, ' ');
-const plain = (text) => oneLine(cleanText(text, { dropQuotedThread: true }));
-const html = (text) => oneLine(cleanText(text, { html: true, dropQuotedThread: true }));
+const plain = (text) => oneLine(clean(text, { dropQuotedThread: true }).text);
+const html = (text) => oneLine(clean(text, { html: true, dropQuotedThread: true }).text);
 
 const ATTRIBUTIONS = [
   GMAIL,

@@ -1,7 +1,8 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { FailedBeforeEffect } from '../../lib/index.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { runAction } from '../../lib/steps/action.ts';
+import { Ledger } from '../../lib/store/ledger.ts';
 import { inMemory, stepByStep } from '../support/memory.ts';
 
 async function decided(declared, options?) {
@@ -78,6 +79,30 @@ it.each([
     expect((await stored('result'))?.record).toEqual(record);
   },
 );
+
+it("doesn't believe a first attempt that says that nothing happened, once a second has begun", async () => {
+  const going = [];
+  const handler = () => new Promise((resolve, reject) => going.push({ resolve, reject }));
+  const { act, stored } = await decided({ effect: 'idempotent', handler });
+  const attempts = [act(), act()];
+  await vi.waitUntil(() => going.length === 2);
+  going[0].reject(new FailedBeforeEffect());
+  expect((await attempts[0]).name).toBe('ActionError');
+  going[1].resolve(1);
+  await attempts[1];
+  expect((await stored('result')).record).toEqual({ succeeded: true });
+});
+
+it('begins no second attempt once the first has said that nothing happened, even if its result was lost', async () => {
+  const memory = await decided({ effect: 'idempotent', ...failing(new FailedBeforeEffect()) });
+  vi.spyOn(memory.ledger, 'append').mockImplementation(function (ref, slot, ...rest) {
+    return slot === 'result'
+      ? Promise.reject(new Error('Down.'))
+      : Ledger.prototype.append.call(this, ref, slot, ...rest);
+  });
+  await memory.act();
+  expect([await memory.act(), memory.runs()]).toEqual([{ ran: false }, 1]);
+});
 
 it.each([
   ['no', { record: { succeeded: false, declined: 'no' }, content: { message: 'No.' } }],

@@ -1,0 +1,20 @@
+import { keyOf, TTL_ATTRIBUTE } from './layout.ts';
+import type { Ledger, RequestRef } from './ledger.ts';
+
+/** Longer than any attempt can follow a decision. */
+const KEEP_SECONDS = 86_400;
+
+/**
+ * Attempts at an idempotent write can overlap. The first may want to say that nothing happened while a later one is
+ * about to act, and only one of the two may. This says whether the caller's side got there first.
+ */
+export async function settleAttempts(
+  ledger: Ledger,
+  { requestId, action }: RequestRef,
+  side: 'no_effect' | 'tried_again',
+): Promise<boolean> {
+  const key = keyOf('claim', `attempts#${requestId}`, action);
+  const expiry = { N: String(Math.ceil(ledger.now() / 1000) + KEEP_SECONDS) };
+  if (await ledger.put({ pk: { S: key }, side: { S: side }, [TTL_ATTRIBUTE]: expiry }, 'refuse')) return true;
+  return (await ledger.items([key]))[0]?.side?.S === side;
+}
