@@ -1,3 +1,4 @@
+import { isDeepStrictEqual as same } from 'node:util';
 import type { Entry, Slot } from '../lib/core/entries.ts';
 import type { ActionManifest } from '../lib/core/manifest.ts';
 import type { Status } from '../lib/core/outcome.ts';
@@ -70,7 +71,12 @@ export class History {
   }
 
   get wish(): Wish | undefined {
-    return wishIn(this.world, this.entry('request')?.content?.text ?? '');
+    const { text = '', caller } = this.entry('request')?.content ?? {};
+    const wish = wishIn(this.world, text);
+    if (wish) return wish;
+    // A value that comes after its question has been answered is a request of its own, which the model hands over.
+    const letter = [...this.world.letters.values()].find((one) => one.text === text && same(one.caller, caller));
+    return letter && { caller: letter.caller, action: 'hand_over', params: {} };
   }
 
   /** One line for each event, with the seconds since the first. */

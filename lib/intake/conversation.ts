@@ -136,9 +136,8 @@ async function hear({ ledger, intake }: IntakeServices, thread: Thread, message:
 
   const isSaidAgain = thread.heard.some((one) => one.as === 'answer' && one.words === words);
   const isBare = isBareAnswer(reply, localize(intake.locales ?? {}, message.preferences));
-  // The open question is then asked again, which may bring another reply.
   if (answer || overdue.length > 0 || isSaidAgain || isBare || (open && isBlank(request.text)))
-    return heard('stray', withReply(withReply(thread, overdue[0]), open, -1));
+    return heard('stray', withReply(thread, overdue[0]));
   return heard(open ? 'rewording' : 'request', withQuestion(thread, open, { isOver: true }));
 }
 

@@ -1,13 +1,5 @@
 import { isConfirmation, openSeats } from '../core/approvals.ts';
-import {
-  askedOf,
-  lastOpen,
-  type Stage,
-  sequenceOf,
-  type Thread,
-  tokenOf,
-  withTold,
-} from '../core/conversation/thread.ts';
+import { askedOf, lastOpen, type Stage, type Thread, tokenOf, toldOf, withTold } from '../core/conversation/thread.ts';
 import type { RequestEntries } from '../core/entries.ts';
 import { isFinal, type Outcome } from '../core/outcome.ts';
 import { currentOutcome, STATUS_SLOTS } from '../core/status.ts';
@@ -40,15 +32,16 @@ function eventOf(outcome: Outcome, entries: RequestEntries): Event {
 }
 
 /** The thread's open question once more, in place of the refusal of a reply that did not answer it. */
-async function askedAgain(ledger: Ledger, thread: Thread, { echo }: Outcome): Promise<Event | undefined> {
-  const { requestId } = lastOpen(thread) ?? {};
-  if (!requestId) return undefined;
+async function askedAgain(ledger: Ledger, thread: Thread, refusal: Outcome): Promise<Event | undefined> {
+  const [{ requestId } = {}, told] = [lastOpen(thread), toldOf(thread, { ...refusal, stage: 'ended' })];
+  // A repeat of this event must not ask a question whose replies it was not counted among.
+  if (!requestId || (told && told.repeats !== requestId)) return undefined;
   const entries = await ledger.read({ requestId }, STATUS_SLOTS);
   const standing = entries.request?.content && currentOutcome(requestId, entries);
   const { outcome, token } = standing ? eventOf(standing, entries) : {};
   if (!outcome || !token) return undefined;
   const message = `${say(entries.request?.content, 'asked_again')}\n\n${outcome.message}`;
-  return { outcome: { ...outcome, message, echo: echo ?? outcome.echo }, token };
+  return { outcome: { ...outcome, message, echo: refusal.echo ?? outcome.echo }, token };
 }
 
 /** The name of a request's conversation, if its channel still holds those. */
@@ -76,9 +69,10 @@ export async function announce(services: Basics & Sending, outcome: Outcome, ent
   let event = own;
   const thread = await changeThread(ledger, name, async (before) => {
     event = (outcome.reason === 'not_an_answer' && (await askedAgain(ledger, before, outcome))) || own;
-    return withTold(before, { ...telling, message: event.outcome.message }, ledger.now());
+    const repeats = event === own ? undefined : event.outcome.requestId;
+    return withTold(before, { ...telling, repeats, message: event.outcome.message }, ledger.now());
   });
-  const sequence = sequenceOf(thread, telling);
+  const sequence = toldOf(thread, telling)?.sequence;
   if (sequence)
     await services.sendOutcome({ ...event.outcome, conversation: { id: thread.id, sequence, token: event.token } });
 }

@@ -11,9 +11,13 @@ export interface Thread {
   readonly sequence: number;
   /** Oldest first. Only the last can be open. */
   readonly questions: readonly Question[];
-  readonly told: readonly { readonly requestId: string; readonly stage: Stage; readonly sequence: number }[];
+  readonly told: readonly Told[];
   readonly heard: readonly Heard[];
   readonly sent: readonly Trace[];
+}
+
+export interface Told extends Pick<Telling, 'requestId' | 'stage' | 'repeats'> {
+  readonly sequence: number;
 }
 
 export interface Question {
@@ -80,9 +84,9 @@ export function withQuestion(thread: Thread, question: Question | undefined, cha
   return { ...thread, questions };
 }
 
-/** Counts a reply to a question as come, or with -1 counts one more as due. */
-export const withReply = (thread: Thread, question: Question | undefined, count = 1): Thread =>
-  withQuestion(thread, question, { owed: (question?.owed ?? 0) - count });
+/** Counts a reply to a question as come. */
+export const withReply = (thread: Thread, question: Question | undefined): Thread =>
+  withQuestion(thread, question, { owed: (question?.owed ?? 0) - 1 });
 
 export const withHeard = (thread: Thread, heard: Heard): Thread => ({
   ...thread,
@@ -96,29 +100,32 @@ export interface Telling {
   readonly asks: boolean;
   /** The request whose question this one came of. */
   readonly parent?: string;
+  /** The request whose question is asked again in this event's place, and so may get one more reply. */
+  readonly repeats?: string;
 }
 
-export const sequenceOf = (
+export const toldOf = (
   { told }: Thread,
   { requestId, stage }: Pick<Telling, 'requestId' | 'stage'>,
-): number | undefined => told.find((event) => event.requestId === requestId && event.stage === stage)?.sequence;
+): Told | undefined => told.find((event) => event.requestId === requestId && event.stage === stage);
 
 /** The thread once this event has its number. Nothing if it has one, or if the request has been told to be further on. */
 export function withTold(thread: Thread, telling: Telling, now: number): Thread | undefined {
-  const { requestId, stage, message, asks, parent } = telling;
-  if (STAGES.slice(STAGES.indexOf(stage)).some((later) => sequenceOf(thread, { requestId, stage: later })))
+  const { requestId, stage, message, asks, parent, repeats } = telling;
+  if (STAGES.slice(STAGES.indexOf(stage)).some((later) => toldOf(thread, { requestId, stage: later })))
     return undefined;
   const sequence = thread.sequence + 1;
-  const earlier = thread.questions.map((one) =>
-    asks || [requestId, parent].includes(one.requestId) ? { ...one, isOver: true } : one,
-  );
+  const earlier = thread.questions.map((one) => {
+    if (one.requestId === repeats) return { ...one, owed: one.owed + 1 };
+    return asks || [requestId, parent].includes(one.requestId) ? { ...one, isOver: true } : one;
+  });
   const kept = earlier.filter(({ owed, isOver }) => owed > 0 || !isOver);
   const traces = new Map([...thread.sent, ...tracesOf(message)].reverse().map((trace) => [`${trace}`, trace]));
   return {
     ...thread,
     sequence,
     questions: [...kept, ...(asks ? [{ requestId, askedAt: now, owed: 1 }] : [])].slice(-MAX_QUESTIONS),
-    told: [...thread.told, { requestId, stage, sequence }].slice(-MAX_EVENTS),
+    told: [...thread.told, { requestId, stage, sequence, repeats }].slice(-MAX_EVENTS),
     sent: [...traces.values()].slice(0, MAX_TRACES).reverse(),
   };
 }
