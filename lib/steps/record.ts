@@ -6,7 +6,7 @@ import { buildOutcome, currentOutcome, limitReachedBy } from '../core/status.ts'
 import { settleShares } from '../store/counters.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { listedByAction } from '../store/listing.ts';
-import { scheduleExpiry, scheduleVisit } from '../store/schedule.ts';
+import { scheduleExpiry } from '../store/schedule.ts';
 import type { Delivering } from '../store/services.ts';
 import { stopWaiting } from '../store/waiting.ts';
 import { announce } from './announce.ts';
@@ -72,8 +72,7 @@ export async function finish(
   if (entries.hold) await stopWaiting(ledger, requestId, permitOf(ended)?.approval);
   const lookAgainAt = await settleShares(ledger, requestId, ended);
   await ledger.append({ requestId }, 'delivered', { record: { sent }, content: null });
-  await scheduleExpiry(ledger, requestId, request, status);
-  if (lookAgainAt) await scheduleVisit(ledger, requestId, lookAgainAt);
+  await scheduleExpiry(ledger, requestId, request, status, lookAgainAt);
   return outcome;
 }
 

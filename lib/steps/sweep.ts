@@ -38,8 +38,7 @@ export async function sweep(services: SweepServices, requestId: string): Promise
     const lookAgainAt = await settleShares(ledger, requestId, entries);
     const isKept = Date.parse(request.at) + services.retentionSeconds * 1000 > ledger.now();
     if (!isKept && !lookAgainAt) return expire(services, requestId, entries);
-    await scheduleExpiry(ledger, requestId, request, outcome?.record.status);
-    return lookAgainAt ? scheduleVisit(ledger, requestId, lookAgainAt) : undefined;
+    return scheduleExpiry(ledger, requestId, request, outcome?.record.status, lookAgainAt);
   }
   if (outcome || (!approval && hasExpired(entries, ledger.now()))) {
     // A wait that started again for the next approver has a timeout that is later than its expiry.

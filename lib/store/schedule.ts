@@ -36,15 +36,18 @@ export function scheduleVisit(ledger: Ledger, requestId: string, atMs: number): 
   return ledger.update(keyOf('request', requestId), placeOn('open', requestId, atMs));
 }
 
-/** Lists a request that has ended under its status, and leaves it alone until its content expires. */
+/** Lists a request that has ended under its status. It is left alone until its content expires, or until `lookAgainAt`. */
 export function scheduleExpiry(
   ledger: Ledger,
   requestId: string,
   request: Filled<'request'>,
   status?: Status,
+  lookAgainAt?: number,
 ): Promise<void> {
-  const kept = placeOn('kept', requestId, Date.parse(request.at));
-  return ledger.update(keyOf('request', requestId), { ...kept, ...listedByStatus(request, status) });
+  const place = lookAgainAt
+    ? placeOn('open', requestId, lookAgainAt)
+    : placeOn('kept', requestId, Date.parse(request.at));
+  return ledger.update(keyOf('request', requestId), { ...place, ...listedByStatus(request, status) });
 }
 
 /** The update that takes an item off whichever list it is on. */
