@@ -136,8 +136,9 @@ async function hear({ ledger, intake }: IntakeServices, thread: Thread, message:
 
   const isSaidAgain = thread.heard.some((one) => one.as === 'answer' && one.words === words);
   const isBare = isBareAnswer(reply, localize(intake.locales ?? {}, message.preferences));
+  // One with a token may be a second copy, and so shows nothing about a reply that is still on its way without one.
   if (answer || overdue.length > 0 || isSaidAgain || isBare || (open && isBlank(request.text)))
-    return heard('stray', withReply(thread, overdue[0]));
+    return heard('stray', isUnmarked ? withReply(thread, overdue[0]) : thread);
   return heard(open ? 'rewording' : 'request', withQuestion(thread, open, { isOver: true }));
 }
 
