@@ -5,6 +5,7 @@ import { AnyPrincipal, Effect, Grant, type IGrantable, PolicyStatement } from 'a
 import type { Key } from 'aws-cdk-lib/aws-kms';
 import type { Bucket } from 'aws-cdk-lib/aws-s3';
 import { SLOTS } from '../core/entries.ts';
+import { RULES_VERSION } from '../core/release.ts';
 import type { Deployment } from '../store/deployment.ts';
 import { keyOf } from '../store/layout.ts';
 import type { Machine } from './machine.ts';
@@ -67,6 +68,7 @@ export class Verifier {
       outcomesQueue: core.outcomesQueue.queueUrl,
       checkpointBucket: this.#bucket.bucketName,
       checkpointKey: this.#key.keyArn,
+      rules: RULES_VERSION,
       validateTwin: this.#dryRun.lambda.functionName,
       validitySeconds: options.releaseValidity.toSeconds(),
       retentionSeconds: options.contentRetention.toSeconds(),

@@ -19,6 +19,8 @@ export interface Deployment {
   readonly retentionSeconds: number;
   /** How old an entry must be before a checkpoint covers it. */
   readonly settleSeconds: number;
+  /** The `RULES_VERSION` of its functions. Version 0.1 left it out. */
+  readonly rules?: number;
 }
 
 /** The description by which that output is found. */

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import * as z from 'zod';
 import { decide } from '../../lib/core/decide.ts';
+import { RULES_VERSION } from '../../lib/core/release.ts';
 import { quoted } from '../../lib/index.ts';
 import { runFixtures } from '../../lib/verifier/fixtures/run.ts';
 import { manifestOf } from '../support/manifests.ts';
@@ -14,19 +15,25 @@ const code = z
 
 const problemsWith = (schema, examples = []) => problemsOf(manifestOf({ params: { code: quoted(schema) }, examples }));
 
-async function problemsOf(manifest, decideLive = decide) {
+async function problemsOf(manifest, decideLive = decide, deployed = { rules: RULES_VERSION }) {
   const answer = ({ release, request, proposal, circumstances }) =>
     release === 'release' ? decideLive(manifest, request, proposal, circumstances) : { reason: 'bad_signature' };
   const send = async ({ input }) => ({
     Payload: { transformToString: () => JSON.stringify(JSON.parse(input.Payload).map(answer)) },
   });
-  const found = await runFixtures({ lambda: { send }, deployment: { release: 'release' } }, manifest);
+  const found = await runFixtures({ lambda: { send }, deployment: { release: 'release', ...deployed } }, manifest);
   return found.filter(({ status }) => status !== 'pass');
 }
 
 it('has insufficient data on an action for which it can make up no valid request', async () => {
   expect(await problemsWith(code)).toEqual([
     { status: 'insufficient_data', text: expect.stringMatching(/made up for act.*Give it an example/) },
+  ]);
+});
+
+it('holds no stack to rules that it was not deployed with', async () => {
+  expect(await problemsOf(manifestOf(CREDIT), () => ({ reason: 'ok' }), {})).toEqual([
+    { status: 'insufficient_data', text: expect.stringContaining('another version') },
   ]);
 });
 
