@@ -7,6 +7,8 @@ import { DevState } from '../lib/local/state.ts';
 import { LocalTemplate } from '../lib/local/template.ts';
 import { compose, MailProgram, type Received, SHOP_ADDRESS } from './mail-program.ts';
 
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
 const WAIT_MS = 15_000;
 
 const dev = await new DevState('catalog/retail').running();

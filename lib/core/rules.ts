@@ -27,7 +27,9 @@ export function applyRules(manifest: Manifest, request: Request, permit: Permit,
   }
   const shares = sharesOf(permit.action, action.limits ?? [], request, permit);
   if (!shares) return refuse('limits', 'invalid_params', 'a limit could not be worked out');
-  const isUnseen = request.reroutedBy && approval && permit.preview === undefined;
+  // The requester never wrote the desk's values, and an amount in minor units reads as a hundred times too much.
+  const needsPreview = request.reroutedBy || proposedParams(action).some(({ kind }) => kind?.is === 'money');
+  const isUnseen = needsPreview && approval && permit.preview === undefined;
   return {
     ...permit,
     ...(isUnseen && { preview: plainPreview(action, permit) }),
@@ -38,7 +40,7 @@ export function applyRules(manifest: Manifest, request: Request, permit: Permit,
 
 const MAX_PREVIEWED_LENGTH = 1000;
 
-/** The requester never wrote the desk's values, so they must see them. It uses no `Intl`, so that a replay agrees. */
+/** For an action that makes none of its own. It uses no `Intl`, so that a replay agrees. */
 function plainPreview(action: ActionManifest, { params }: Permit): string {
   const lines = proposedParams(action).flatMap(({ name, kind }) => {
     if (params[name] === undefined) return [];

@@ -24,6 +24,11 @@ const OWN = {
   'code-review': words(`
     ResourcesGitHubSigningSecret8718687F ResourcesGitHubAccess8160B958 ResourcesPushes84EC1851 ResourcesRoutes5A51F70F
     ResourcesReviewsC028FB28 GitHubQueue8B063C9B GitHubDeadLetters649EA0C7 GitHubHttpApi93BDEA84`),
+  retail: words(`
+    ResourcesCustomers73619795 ResourcesOrders55ACA3A1 ResourcesProducts1BC865D6 ResourcesAddressesD6D3298A
+    ResourcesInbox776C89B5 ResourcesMailsSent79D5135F PortalTicketsQueue43B7F069 PortalTicketsDeadLetters45B1CAA1
+    EmailQueue90EE3E06 EmailDeadLettersC46D9CB3 EmailMessagesQueue7F50057E EmailMessagesDeadLetters943F5C86
+    EmailRepliesQueue06B5326E EmailRepliesDeadLetters802416D8`),
   reports: words('ResourcesSales69F46C27 ResourcesExpenses54351AE5 ResourcesFiles0165E5DB'),
 };
 

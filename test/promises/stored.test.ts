@@ -1,54 +1,21 @@
-import { verify } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { PutItemCommand } from '@aws-sdk/client-dynamodb';
-import { PutObjectCommand } from '@aws-sdk/client-s3';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { readdirSync } from 'node:fs';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { readLockFile } from '../../lib/catalog/lock.ts';
 import { digest } from '../../lib/core/digest.ts';
 import { findRequests } from '../../lib/store/personal.ts';
-import { connect } from '../../lib/store/services.ts';
 import { readInbox, taskTokenOf } from '../../lib/store/waiting.ts';
 import { Audit, startAudit } from '../../lib/verifier/audit.ts';
-import { sourcesOf } from '../../lib/verifier/sources.ts';
 import { ALL_TIME } from '../../lib/verifier/timeline.ts';
-import { type Local, startLocal } from '../support/local.ts';
+import { openStored } from './open-stored.ts';
 
 // Each folder is what a release stored. Add a folder for a new format, and never change one that is here.
 describe.each(readdirSync('test/fixtures/stored'))('what was stored in %s', (format) => {
   const dir = `test/fixtures/stored/${format}`;
-  const read = (name) => readFileSync(`${dir}/${name}`, 'utf8');
-  const rows = (name) =>
-    read(`${name}.jsonl`)
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-  const { at, deployment, publicKeys, executions, ticket } = JSON.parse(read('stack.json'));
-  const outcomes = rows('outcomes');
-  let local: Local;
-  let sources: ReturnType<typeof sourcesOf>;
-
-  beforeAll(async () => {
-    local = await startLocal();
-    const { gateway, services } = local.stack;
-    const bytes = (base64) => Buffer.from(base64, 'base64');
-    gateway.services.set('kms', {
-      Verify: ({ KeyId, Message, Signature }) => ({
-        SignatureValid: verify('sha256', bytes(Message), publicKeys[KeyId], bytes(Signature)),
-      }),
-    });
-    gateway.services.set('states', { ListExecutions: () => ({ executions }), StartExecution: () => ({}) });
-    sources = sourcesOf(connect(deployment, services.clientConfig));
-
-    const tables = { [deployment.ledgerTable]: 'ledger', [deployment.catalogTable]: 'catalog-table' };
-    for (const [TableName, name] of Object.entries(tables))
-      await Promise.all(rows(name).map((Item) => sources.ledger.client.send(new PutItemCommand({ TableName, Item }))));
-    const { s3, bucket: Bucket } = sources.vault;
-    for (const object of rows('bucket')) await s3.send(new PutObjectCommand({ Bucket, ...object }));
-    vi.useFakeTimers({ toFake: ['Date'], now: new Date(at) });
-  });
-  afterAll(() => {
-    vi.useRealTimers();
-    return local?.close();
+  const stored = openStored(dir);
+  const { at, deployment, ticket, outcomes, read } = stored;
+  let [local, sources] = [];
+  beforeAll(() => {
+    ({ local, sources } = stored);
   });
 
   it('gives each request the same outcome', async () => {

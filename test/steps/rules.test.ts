@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { FailedBeforeEffect } from '../../lib/catalog/action.ts';
 import { closed } from '../../lib/catalog/params.ts';
 import { validatePolicy } from '../../lib/catalog/policy-schema.ts';
+import { money } from '../../lib/catalog/value-params.ts';
 import { withdraw } from '../../lib/intake/http/approvals.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { readInbox } from '../../lib/store/waiting.ts';
@@ -25,6 +26,15 @@ async function refunds(declared, options = {}) {
 }
 
 const statuses = (outcomes) => outcomes.map(({ status }) => status);
+
+it('shows an approver an amount in its own units, where the action has no preview', async () => {
+  const memory = await refunds({
+    params: { amount: money({ currency: 'USD', min: 1, max: 99 }) },
+    approval: { by: 'boss' },
+  });
+  const waiting = await memory.send('refund $60', chooses('act', { amount: 60 }));
+  expect(waiting).toMatchObject({ params: { amount: 6000 }, preview: 'Acts.\namount: 60 USD' });
+});
 
 describe('approval by value', () => {
   const approval = [
