@@ -11,7 +11,7 @@ import type { Random } from './random.ts';
 /** It stands in all that a lookup or a handler returns, so that a leak can be seen. */
 export const PRIVATE = 'from-the-records';
 
-export const APPROVAL_SECONDS = 240;
+const APPROVAL_SECONDS = 240;
 
 /** The policy of the last version forbids more. */
 export const MAX_VOUCHER = 40;

@@ -89,7 +89,7 @@ function packageJsonOf(dir: string, dependency: string): object {
  * The tarball or git commit that npm installed a package from, if it kept a record and that is still there. A new project
  * never asks a registry for this package by name, since that name may be a stranger's.
  */
-export function installedFrom(packageDir: string): string | undefined {
+function installedFrom(packageDir: string): string | undefined {
   const project = dirname(dirname(packageDir));
   const record = join(project, 'node_modules/.package-lock.json');
   if (!existsSync(record)) return undefined;
@@ -101,7 +101,7 @@ export function installedFrom(packageDir: string): string | undefined {
 }
 
 /** Gives a project its own tarball of the package, as it must have when that is a checkout or a global install. */
-export function packInto(project: string): string {
+function packInto(project: string): string {
   const vendor = resolve(project, 'vendor');
   mkdirSync(vendor);
   warn('Packing action-selector into the project…');

@@ -48,7 +48,7 @@ export interface Slots {
     record: {
       catalog: Outcome['catalog'];
       channel: Request['channel'];
-      /** Absent from what release 1 stored. */
+      /** Absent from what version 0.1 stored. */
       source?: string;
       roles: readonly string[];
       shadow: boolean;

@@ -100,7 +100,7 @@ export interface Outcome {
   /** Text for the requester, from a template. */
   readonly message: string;
   readonly catalog: { readonly name: string; readonly version: string };
-  /** Where it came from: `api`, `queue:ID` or `webhook:ID`. Requests that release 1 stored have none. */
+  /** Where it came from: `api`, `queue:ID` or `webhook:ID`. Requests that version 0.1 stored have none. */
   readonly source?: string;
   /** Names a ticket only together with `source`. */
   readonly ticketId?: string;

@@ -13,7 +13,7 @@ type Link = Pick<Submission, 'source' | 'channel' | 'ticketId' | 'echo' | 'threa
 export function linkTo(parent: Filled<'request'> | undefined): Link {
   const request = contentOf(parent);
   const { channel, ticketId, echo, thread, caller } = request;
-  // Release 1 stored no source, but a queue or a webhook is its callers' issuer.
+  // Version 0.1 stored no source, but a queue or a webhook is its callers' issuer.
   const source = parent?.record.source ?? (caller.issuer.startsWith(`${channel}:`) ? caller.issuer : undefined);
   return { source, channel, ticketId, echo, thread, preferences: [request] };
 }

@@ -19,7 +19,7 @@ import { MemoryLedger } from './ledger.ts';
 import { runMachine } from './machine.ts';
 import type { Network } from './network.ts';
 
-export const FUNCTION_TIMEOUT_MS = 30_000;
+const FUNCTION_TIMEOUT_MS = 30_000;
 
 export const TICKETS = 'queue:Tickets';
 

@@ -81,7 +81,8 @@ export function withoutOurs(text: string, traces: readonly Trace[]): { text: str
   if (touched.length === 0) return { text, cuts: [] };
   const kept = lines.flatMap((written, line) => {
     const words = wordsByLine[line] ?? [];
-    if (!words.some(({ isOurs }) => isOurs)) return [written];
+    // An empty line of ours leaves only the mark that quotes it.
+    if (!words.some(({ isOurs }) => isOurs)) return /^ *>[> ]*$/.test(written) ? [] : [written];
     // Each word keeps the marks that follow it. Those before the first, such as "> ", go.
     const own = words.map(({ isOurs, from }, at) => (isOurs ? '' : written.slice(from, words[at + 1]?.from))).join('');
     return own ? [own.trim()] : [];

@@ -24,7 +24,7 @@ function datesIn(words: string, locale: string): string[] {
     );
   if (parts.length !== 3 || !year || !day) return [words];
   const month = [...Array(12).keys()].findIndex((index) => namesOf(index).some((name) => parts.includes(name)));
-  return [`${year}-${two(month + 1)}-${two(Number.parseInt(day, 10))}`];
+  return [month === -1 ? words : `${year}-${two(month + 1)}-${two(Number.parseInt(day, 10))}`];
 }
 
 /** "14:30", "2:30 pm" or "14h30". "2:30" could be in either half of the day. */

@@ -167,7 +167,7 @@ export function settlePicks(params: readonly Pickable[], input: PickInput, short
 }
 
 /** Whether a follow-up's key answers a pick: `order`, `replacements`, or `replacements.0`. */
-export function isPickField(params: readonly Pickable[], key: string): boolean {
+function isPickField(params: readonly Pickable[], key: string): boolean {
   const param = paramOf(params, key);
   return param !== undefined && (key === param.name || (!!param.pairedWith && /^[^.]+\.(?:0|[1-9]\d?)$/.test(key)));
 }

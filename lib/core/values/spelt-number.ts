@@ -68,7 +68,7 @@ function follows({ gap, word, values }: Token, last: Term, meaning: Meaning): bo
   return SAME_PHRASE.test(gap) || (gap === ', ' && last.room >= 1000 && meaning.is === 'addend');
 }
 
-interface Place {
+interface Position {
   readonly tokens: readonly Token[];
   readonly at: number;
   readonly words: Vocabulary;
@@ -77,7 +77,7 @@ interface Place {
 }
 
 /** The term that a token adds, or nothing if the number ends before it. A scale takes earlier terms off the list. */
-function termOf(meaning: Meaning, terms: Term[], place: Place): Term | undefined {
+function termOf(meaning: Meaning, terms: Term[], place: Position): Term | undefined {
   const { tokens, at, words, isJoined } = place;
   const [last, token] = [terms.at(-1), tokens[at] as Token];
   const plain = (value: number, room = 0, next = at + 1): Term => ({ value, room, scale: 1, next });
@@ -110,7 +110,7 @@ function termOf(meaning: Meaning, terms: Term[], place: Place): Term | undefined
 }
 
 /** "5 m" and "5mm" are lengths, "3B" is a flat, and "50 cents" is no French. Beside a currency's sign, a letter scales. */
-function isUnit({ tokens, at }: Place): boolean {
+function isUnit({ tokens, at }: Position): boolean {
   const { word, written, gap } = tokens[at] as Token;
   const isSign = (token: Token | undefined): boolean => /\p{Sc}/u.test(token?.word ?? '') && token?.gap !== '\n';
   if (/^cents?$/.test(word)) return tokens[at - 1]?.values !== undefined;
@@ -119,7 +119,7 @@ function isUnit({ tokens, at }: Place): boolean {
   return written === 'm' && gap !== '' && !isSign(tokens[at + 1]) && !isSign(tokens[at - 2]);
 }
 
-function scaled(meaning: Meaning & { is: 'scale' }, terms: Term[], place: Place): Term | undefined {
+function scaled(meaning: Meaning & { is: 'scale' }, terms: Term[], place: Position): Term | undefined {
   const { value: scale, needsCount } = meaning;
   const { tokens, at } = place;
   const { word } = tokens[at] as Token;

@@ -76,20 +76,20 @@ function Desk({ api, onSignOut }: { readonly api: Api; readonly onSignOut: () =>
       </Header>
       <main>
         <Failure error={error} />
-        {me && <Place {...{ api, me, tab, requestId }} />}
+        {me && <CurrentView {...{ api, me, tab, requestId }} />}
       </main>
     </div>
   );
 }
 
-interface PlaceProps {
+interface CurrentViewProps {
   readonly api: Api;
   readonly me: Actions;
   readonly tab: 'approvals' | 'requests';
   readonly requestId?: string;
 }
 
-function Place({ api, me: { caller, actions: own }, tab, requestId }: PlaceProps): VNode {
+function CurrentView({ api, me: { caller, actions: own }, tab, requestId }: CurrentViewProps): VNode {
   // Kept here, so that going back from a request finds its list as it was.
   const [ofApprovals, ofRequests] = [usePaging(), usePaging()];
   const isFirst = useRef(true);

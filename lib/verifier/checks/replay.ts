@@ -24,7 +24,7 @@ export function judgedProposal({ decision, proposal }: RequestEntries): Proposal
 }
 
 /** Has Validate or Check decide again. Nothing, if content that it rested on is gone. */
-export function decideAgain(
+function decideAgain(
   slot: Ruling,
   entries: RequestEntries,
   manifest: Manifest,

@@ -1,0 +1,33 @@
+import { expect, it } from 'vitest';
+import { tracesOf, withoutOurs } from '../../lib/core/conversation/sent-lines.ts';
+
+const LONG = 'Cancel order W1005 with two steel water bottles, and refund everything to your Visa ending in 4242.';
+const SENT = `Please choose the order:\n1. Café Lamp\n2. A skateboard and a helmet\n\n${LONG}`;
+const own = (text) => withoutOurs(text, tracesOf(SENT)).text;
+
+it.each([
+  ['as it was sent', `Hello\n${SENT}`],
+  ['marked', `Hello\r\n${SENT.replace(/^/gm, '> ')}`],
+  ['in capitals and decomposed', `Hello\n${SENT.toUpperCase().normalize('NFD')}`],
+  ['wrapped anew', `Hello\n${LONG.replace(/(.{20,}?) /g, '$1\n> ')}`],
+  ['run together', `Hello ${SENT.replaceAll('\n', ' ')}`],
+  ['cut short', 'Hello Cancel order W1005 with two steel water bottles'],
+  ['without its number', 'Hello\n* A skateboard and a helmet'],
+])('cuts a message %s', (_, text) => expect(own(text)).toBe('Hello'));
+
+it.each(['I want 1. Café Lamp', '1. Café Lamp is the one', 'Café Lamp', 'Please choose', ' 4242\n'])(
+  "keeps the writer's own %j",
+  (text) => expect(withoutOurs(text, tracesOf(SENT))).toEqual({ text, cuts: [] }),
+);
+
+it('keeps the words on either side, with their marks, and says what it cut', () => {
+  expect(withoutOurs(`Hi!\n\nYes, ${LONG} Thanks!\n1. Café Lamp`, tracesOf(SENT))).toEqual({
+    text: 'Hi!\n\nYes, Thanks!',
+    cuts: [{ what: 'ours', fromLine: 3, lines: 2 }],
+  });
+});
+
+it('searches no text that is too long to be accepted', () => {
+  const text = `${LONG} ${'x'.repeat(200_000)}`;
+  expect(own(text)).toBe(text);
+});
