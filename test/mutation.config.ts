@@ -19,7 +19,7 @@ export default defineConfig({
   ...base,
   test: {
     ...base.test,
-    include: ['test/{core,steps,proof}/**/*.test.ts'],
+    include: ['test/{core,steps,proof}/**/*.test.ts', 'test/desk/{listing,reroute}.test.ts'],
     globalSetup: 'test/proof/synthesized.ts',
     isolate: false,
     sequence: { sequencer: NamesakeFirst },
