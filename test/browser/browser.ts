@@ -23,7 +23,7 @@ export async function openWindow(browser, origins, options = {}) {
     complaints,
     region: (name) => page.getByRole('region', { name }),
     button: (name) => page.getByRole('button', { name, exact: true }),
-    shows: (status) => page.locator('.reply').getByText(status, { exact: true }).waitFor(),
+    shows: (status) => page.locator('.reply .badge').getByText(status, { exact: true }).waitFor(),
     checks: (state) =>
       page.getByRole('region', { name: 'Checks' }).locator(`li[data-state="${state}"] > code`).allTextContents(),
     async tabTo(locator) {

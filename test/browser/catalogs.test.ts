@@ -35,7 +35,7 @@ function generated(ids, options?) {
 
 it('shows a mistake in the catalog, goes on serving, and reloads the fix', async () => {
   const catalog = generated(['greet'], { approval: { by: 'boss', when: 'context.params.count > 1' } });
-  const { server, serving, model, page, outcome, region, ask, button, shows, checks } = await open(catalog);
+  const { server, serving, model, page, outcome, region, ask, shows, checks } = await open(catalog);
   const stopping = new AbortController();
   const reloading = reloadOnChange(server, { catalog, serving, signal: stopping.signal, onStart() {}, onEnd() {} });
   onTestFinished(() => {
@@ -67,7 +67,7 @@ it('shows a mistake in the catalog, goes on serving, and reloads the fix', async
   await ask(text, 'completed');
   expect(await outcome.innerText()).toContain('Good morning.');
 
-  await button('Approve').click();
+  await page.getByRole('link', { name: /Hello twice/ }).click();
   await shows('rejected');
   expect(await outcome.innerText()).toMatch(/registry_mismatch.*changed after this request was decided/s);
   expect(await checks('failed')).toHaveLength(1);

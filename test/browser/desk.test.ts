@@ -68,6 +68,7 @@ it('filters the inbox on a phone, shows markup as text, and takes two taps as on
   await page.keyboard.press('Enter');
   await page.getByText('None matches.').waitFor();
   await page.getByLabel('Requester').fill('cust-1');
+  await page.keyboard.press('Enter');
   await page.getByLabel('Action').selectOption('goodwill_credit');
   await button('Deny').first().click({ trial: true });
   expect(await faults()).toEqual([]);
@@ -83,7 +84,7 @@ it('finds a miss, reroutes it, and leaves the yeses to the requester and someone
   await site.ask(`That keyboard was a let-down ${MARKUP}`, abstains());
   await site.ask('Somebody else', abstains(), MARKUP);
   const { page, button, region, shows, faults } = await signIn('al', `${site.url}#/requests`, PHONE);
-  await page.getByLabel('Status').selectOption('no_action');
+  await page.getByLabel(/^Status/).selectOption('no_action');
   await page.getByRole('link', { name: /Somebody else.*<b>bold/ }).waitFor();
   expect(await faults()).toEqual([]);
   await page.getByRole('link', { name: /let-down/ }).click();

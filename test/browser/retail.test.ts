@@ -40,7 +40,7 @@ it('asks for picks among their options, place by place for a paired list, then p
   await button('Continue').click();
   await shows('awaiting_approval');
   await region('Approvals')
-    .getByText(/^Exchange /)
+    .getByText(/^In order #W1001, swap /)
     .waitFor();
   expect(await region('Lookup').innerText()).toMatch(/items .*Skateboard.*It found/s);
   expect(await ui.path()).toContain('Await exchange_items approval');

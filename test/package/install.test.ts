@@ -94,7 +94,7 @@ describe.concurrent.each([
         'DEV-1001 is active.',
         'DEV-1001 is now locked.',
         'DEV-1002 is now locked.',
-        expect.stringContaining('laptop DEV-1001'),
+        'Please choose the device:',
         expect.stringContaining("can't help"),
       ]);
     });
