@@ -140,7 +140,6 @@ export class ChannelIntake extends IntakeQueue implements IChannel {
     fed.feed(fn);
     if (!this.#settings.conversations) return;
     this.#machine.grantFollowUps(fn);
-    // One statement must cover all the keys of a read.
     core.ledger.grant(fn, { read: ['request', 'input', 'decision', 'hold', 'approval'], put: ['thread'] });
     if (!core.senders.hold) return;
     // The requester's seat is the first.

@@ -1,3 +1,4 @@
+import { Lazy } from 'aws-cdk-lib';
 import { ProjectionType, type Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Construct } from 'constructs';
 import type { Slot } from '../core/entries.ts';
@@ -23,6 +24,7 @@ export interface LedgerAccess {
 
 export class LedgerTable {
   readonly table: Table;
+  readonly #readable = new Map<SelectorFunction, Set<string>>();
 
   constructor(scope: Construct, options: Options) {
     this.table = createTable(scope, 'Ledger', { partitionKey: 'pk', timeToLiveAttribute: TTL_ATTRIBUTE }, options);
@@ -34,19 +36,26 @@ export class LedgerTable {
 
   grant(fn: SelectorFunction, access: LedgerAccess): void {
     const { tableArn, tableName } = this.table;
-    const allow = (verb: string, kinds: Kinds = [], more: object = {}): void => {
-      const keys = [...new Set(kinds)].map((kind) => keyOf(kind, '*', access.action));
+    const keysOf = (kinds: Kinds = []): string[] => [...new Set(kinds)].map((kind) => keyOf(kind, '*', access.action));
+    const allow = (verb: string, keys: string[], more: object = {}): void => {
       const conditions = { 'ForAllValues:StringLike': { 'dynamodb:LeadingKeys': keys }, ...more };
       if (keys.length > 0) fn.allow([`dynamodb:${verb}`], [tableArn], conditions);
     };
     fn.set('ledgerTable', tableName);
     // Whoever loses a conditional put reads the entry that won.
     const withDecision: Kinds = access.read?.includes('decision') ? ['check', ...SIGNOFFS] : [];
-    allow('BatchGetItem', [...(access.read ?? []), ...withDecision, ...(access.put ?? [])]);
-    allow('PutItem', access.put);
-    allow('DeleteItem', access.delete);
+    const reads = keysOf([...(access.read ?? []), ...withDecision, ...(access.put ?? [])]);
+    // IAM allows a batch only if one statement covers all of its keys, so a function's grants share one.
+    const readable = this.#readable.get(fn) ?? new Set();
+    if (readable.size === 0 && reads.length > 0) allow('BatchGetItem', Lazy.list({ produce: () => [...readable] }));
+    for (const key of reads) readable.add(key);
+    this.#readable.set(fn, readable);
+    allow('PutItem', keysOf(access.put));
+    allow('DeleteItem', keysOf(access.delete));
     for (const { kinds, attributes } of access.update ?? []) {
-      allow('UpdateItem', kinds, { 'ForAllValues:StringEquals': { 'dynamodb:Attributes': ['pk', ...attributes] } });
+      allow('UpdateItem', keysOf(kinds), {
+        'ForAllValues:StringEquals': { 'dynamodb:Attributes': ['pk', ...attributes] },
+      });
     }
     if (access.query)
       fn.allow(

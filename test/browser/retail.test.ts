@@ -82,6 +82,7 @@ it('reroutes a miss as a stand-in, and has the requester confirm', async () => {
   const { outcome, region, button, shows } = ui;
   await ui.ask(dev.model.on('That board is not for me', abstains()), 'no_action');
   await outcome.getByLabel('Right action').selectOption('return_items');
+  await outcome.getByRole('textbox', { name: /^order/ }).fill('#W1001');
   await outcome.getByRole('textbox', { name: /^items/ }).fill('skateboard');
   await button('Reroute').click();
   await region('Approvals').getByText('Rerouted by the desk').waitFor();

@@ -1,11 +1,29 @@
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { expect, onTestFinished } from 'vitest';
-import { chooses } from '../../lib/local/scripted-model.ts';
+import { abstains, chooses } from '../../lib/local/scripted-model.ts';
 import { startGitHub } from '../support/github.ts';
-import { cancelByTicket } from './conversations.ts';
+import { cancelByTicket, newCustomer } from './conversations.ts';
 import { eventually, times, type World } from './world.ts';
 
 const ROUTES = ['style_only', 'security_sensitive', 'dependency_bump', 'docs', 'needs_human'];
+
+/** An agent finds a miss and reroutes it, and the customer and then a manager say yes. */
+async function rerouteToCredit(world: World) {
+  const customer = await world.person('customer', (await newCustomer(world)).customerId);
+  const [agent, manager] = [await world.person('agent'), await world.person('manager')];
+  const miss = await customer.ask(world.model.on('That keyboard was a let-down', abstains()));
+  const listed = async () => (await agent.send('/requests?status=no_action')).body.requests;
+  await eventually(async () => expect(await listed()).toMatchObject([{ requestId: miss.requestId }]));
+
+  const correction = { action: 'goodwill_credit', params: { order: 'the keyboard', amount: 60 } };
+  const { requestId } = (await agent.send(`/requests/${miss.requestId}/reroute`, correction)).body;
+  for (const { send } of [customer, manager]) {
+    await eventually(async () => expect((await send('/approvals')).body.approvals).toMatchObject([{ requestId }]));
+    expect((await send(`/approvals/${requestId}`, { approve: true })).status).toBe(200);
+  }
+  expect(await customer.outcome(requestId)).toMatchObject({ status: 'completed', rerouted: true });
+  expect((await agent.send(`/requests/${requestId}/story`)).status).toBe(200);
+}
 
 /** A tour of each other catalog, through every one of its own functions. */
 export const tours: Record<string, (world: World) => Promise<void>> = {
@@ -21,6 +39,7 @@ export const tours: Record<string, (world: World) => Promise<void>> = {
   async retail(world) {
     const { person, textFor } = world;
     await cancelByTicket(world);
+    await rerouteToCredit(world);
     const { ask, send, outcome } = await person('customer', 'cust-1');
     const confirm = async ({ requestId, status }) => {
       expect(status).toBe('awaiting_approval');

@@ -1,6 +1,6 @@
 import type { ActionSelector } from 'action-selector/cdk';
-import { Duration, Stack } from 'aws-cdk-lib';
-import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Duration, Stack, Validations } from 'aws-cdk-lib';
+import { PolicyStatement, type Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { ReceiptRuleSet } from 'aws-cdk-lib/aws-ses';
 import { S3 } from 'aws-cdk-lib/aws-ses-actions';
 import { Topic } from 'aws-cdk-lib/aws-sns';
@@ -57,6 +57,10 @@ export function addEmail(selector: ActionSelector, onFile: readonly { address: s
       conditions: { StringEquals: { 'ses:FromAddress': address } },
     }),
   );
+  for (const { grantPrincipal } of [reader, replier]) {
+    const reason = "Neither a mail's key in the inbox nor a reply's recipient is known at deploy.";
+    Validations.of(grantPrincipal as Role).acknowledge({ id: 'AwsSolutions-IAM5', reason });
+  }
 
   // Only one rule set is active in a Region, so this joins the account's own.
   if (!ruleSet) return;
