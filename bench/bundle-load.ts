@@ -14,6 +14,7 @@ const ENV = {
   AWS_EC2_METADATA_DISABLED: 'true',
   AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
   ...{ ENVIRONMENT: 'bench', LEDGER_TABLE: 'ledger', CATALOG_TABLE: 'catalog', SIGNING_KEY: 'key' },
+  ...{ MODE: 'live', SHADOW: '{}', VERBOSE_HISTORY: 'false', MODEL_ID: 'model', MODEL_FAMILY: 'model' },
 };
 
 const COMMANDS = {
