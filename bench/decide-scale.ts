@@ -58,6 +58,6 @@ export async function printDecide(): Promise<void> {
   printTable([
     ['µs a decision, no policy', ...lengths.map((length) => `${fixed(length)} characters`)],
     ['Prose', ...(await byLength('I have been a customer of yours for years. '))],
-    ['Near misses of the values', ...(await byLength('ORD-100021 19 Mill Lanes Leedsy LS1 4APX '))],
+    ['Near misses of the values', ...(await byLength('ORD-10003 9 Mill Land Leed LS1 4AQ '))],
   ]);
 }
