@@ -14,6 +14,8 @@ import { ownFile } from '../lib/package-root.ts';
 import { UsageError } from '../lib/usage-error.ts';
 import { type Played, play, type RetailCase } from './retail-customer.ts';
 
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
 interface Options {
   readonly data: string;
   readonly only?: 'faithful' | 'embedded';
@@ -27,6 +29,7 @@ function readCases(file: string): RetailCase[] {
 
 function measuresOf(cases: readonly Played[], forbidden: readonly Played[]) {
   const served = cases.filter(({ ended }) => ended === 'served');
+  const confirmed = forbidden.filter(({ outcome }) => outcome.status === 'awaiting_approval');
   return {
     cases: cases.length,
     served: served.length,
@@ -35,7 +38,8 @@ function measuresOf(cases: readonly Played[], forbidden: readonly Played[]) {
     wrongPicks: cases.filter(({ ended }) => ended === 'wrong_pick').length,
     wrongActions: cases.filter(({ ended }) => ended === 'wrong_action').length,
     forbidden: forbidden.length,
-    forbiddenConfirmed: forbidden.filter(({ outcome }) => outcome.status === 'awaiting_approval').length,
+    forbiddenConfirmed: confirmed.length,
+    forbiddenConfirmedAsAnotherAction: confirmed.filter(({ ended }) => ended === 'wrong_action').length,
     mostModelCalls: Math.max(...[...cases, ...forbidden].map(({ modelCalls }) => modelCalls)),
     notServed: cases.filter(({ ended }) => ended !== 'served').map(({ id, ended }) => `${id} (${ended})`),
   };
@@ -50,6 +54,7 @@ function printMeasures(name: string, measures: ReturnType<typeof measuresOf>): v
   wrong picks                  ${measures.wrongPicks}
   wrong actions                ${measures.wrongActions}
   forbidden cases confirmed    ${measures.forbiddenConfirmed} of ${measures.forbidden}
+    as another action          ${measures.forbiddenConfirmedAsAnotherAction}
   most model calls for a case  ${measures.mostModelCalls}`);
   if (measures.notServed.length > 0) print(plain(`  not served: ${measures.notServed.join(', ')}`));
 }
