@@ -23,7 +23,7 @@ export const RULES = {
   'action-forges-nothing': "No action can write a decision, approval, outcome or another's result.",
   'only-machine-runs-actions': "No trigger and none of the selector's functions can invoke an action.",
   'no-model-loop': 'No other program can show a model a result and then start a request.',
-  'routes-authenticated': 'Every API route is authenticated.',
+  'routes-authenticated': 'Every API route is authenticated, unless its function has no access at all.',
 } as const;
 
 export type Rule = keyof typeof RULES;

@@ -79,6 +79,8 @@ export const rarePaths = {
 
   async 'the sweeper lists a request that an earlier version stored'({ services: { ledger }, ...world }) {
     const { requestId } = await (await world.person()).ask(world.textFor('escalate'));
+    // Record lists the request after it has stored the outcome.
+    await world.stack.follow(requestId);
     const key = keyOf('outcome', requestId, 'escalate');
     await ledger.update(key, { listed: undefined, listedAt: undefined });
     await ledger.update(keyOf('request', requestId), { due: requestId[0], listed: undefined, listedAt: undefined });
