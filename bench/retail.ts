@@ -29,7 +29,6 @@ function readCases(file: string): RetailCase[] {
 
 function measuresOf(cases: readonly Played[], forbidden: readonly Played[]) {
   const served = cases.filter(({ ended }) => ended === 'served');
-  const confirmed = forbidden.filter(({ outcome }) => outcome.status === 'awaiting_approval');
   return {
     cases: cases.length,
     served: served.length,
@@ -38,8 +37,7 @@ function measuresOf(cases: readonly Played[], forbidden: readonly Played[]) {
     wrongPicks: cases.filter(({ ended }) => ended === 'wrong_pick').length,
     wrongActions: cases.filter(({ ended }) => ended === 'wrong_action').length,
     forbidden: forbidden.length,
-    forbiddenConfirmed: confirmed.length,
-    forbiddenConfirmedAsAnotherAction: confirmed.filter(({ ended }) => ended === 'wrong_action').length,
+    forbiddenConfirmed: forbidden.filter(({ outcome }) => outcome.status === 'awaiting_approval').length,
     mostModelCalls: Math.max(...[...cases, ...forbidden].map(({ modelCalls }) => modelCalls)),
     notServed: cases.filter(({ ended }) => ended !== 'served').map(({ id, ended }) => `${id} (${ended})`),
   };
@@ -54,7 +52,6 @@ function printMeasures(name: string, measures: ReturnType<typeof measuresOf>): v
   wrong picks                  ${measures.wrongPicks}
   wrong actions                ${measures.wrongActions}
   forbidden cases confirmed    ${measures.forbiddenConfirmed} of ${measures.forbidden}
-    as another action          ${measures.forbiddenConfirmedAsAnotherAction}
   most model calls for a case  ${measures.mostModelCalls}`);
   if (measures.notServed.length > 0) print(plain(`  not served: ${measures.notServed.join(', ')}`));
 }

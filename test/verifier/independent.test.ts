@@ -28,6 +28,11 @@ it.each([
   expect(whyNotAllowed(manifest, id, ['user'], { request, permit })).toBe(why);
 });
 
+it.each(['5.²', '²5a'])('takes the superscript in %j for no digit of its number', (text) => {
+  const permit = { params: { value: 5 }, args: { value: 5, ...BOUND } };
+  expect(whyNotAllowed(manifest, 'amount', ['user'], { request: requestOf({ text }), permit })).toBeUndefined();
+});
+
 it.each(['independent', 'independent-values'])("%s runs none of the product's code, and no validator", (file) => {
   const source = readFileSync(`lib/verifier/checks/${file}.ts`, 'utf8');
   const imported = [...source.matchAll(/^import (?!type).* '(.*)';/gm)].map(([, from]) => from);

@@ -103,7 +103,7 @@ function readingsOf(numeral: string, locale: string): number[] {
 }
 
 function hasNumber(written: string, value: number, locale = 'en'): boolean {
-  const text = visible(written.replace(/(?<=\d)\p{No}/gu, ' $&'));
+  const text = visible(written.replace(/\p{No}/gu, ' $& '));
   const size = Math.abs(value);
   const numerals = [/\d+(?:[.,'’\u066b\u066c]\d+)*/g, /\.\d+/g, /\d{1,3}(?:\s+\d{3}(?!\d)){1,6}(?:[.,]\d+)?/g].flatMap(
     (form) => text.match(form) ?? [],

@@ -21,6 +21,7 @@ it.each([
   ],
   ['The hat is for kids. Swap it for a large one', { items: ['The hat'], instead: ['a large one'] }],
   ['Swap the hat. Use paypal, or else my visa', { items: ['the hat'] }],
+  ['Swap item 9494281 in #A1234 on paypal_8879', { order: '#A1234', items: ['9494281'], payment: 'paypal_8879' }],
   ['Hello?', {}],
 ])('copies the words for each pick from "%s"', (text, values) => {
   expect(fillPicks(swap, text)).toEqual(values);

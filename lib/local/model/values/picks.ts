@@ -81,7 +81,8 @@ export function fillPicks(tool: Tool, request: string): Record<string, string | 
 
   let text = request;
   for (const [place, [name, schema]] of singles.entries()) {
-    const words = (place === 0 ? text.match(ID)?.[0] : undefined) ?? findSingle(text, name, schema);
+    // An id that is dropped would let a sole option be taken in its place.
+    const words = text.match(ID)?.find((id) => place === 0 || !id.startsWith('#')) ?? findSingle(text, name, schema);
     if (!words) continue;
     values[name] = words;
     text = text.replace(words, TAKEN.repeat(words.length));
@@ -89,7 +90,9 @@ export function fillPicks(tool: Tool, request: string): Record<string, string | 
   const things = findObjects(text, tool).slice(0, 20);
   const [first] = things;
   const [single] = singles[0] ?? [];
+  const numbers = text.match(/\b\d{6,}\b/g);
   if (first && list) values[list] = things.map(([words]) => words);
+  else if (list && numbers) values[list] = numbers.slice(0, 20);
   else if (first && single) values[single] ??= first[0];
   const counterpart = first && things.length === 1 && findCounterpart(text, first);
   if (counterpart && pairedList) values[pairedList] = [counterpart];
