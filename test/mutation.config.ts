@@ -21,6 +21,7 @@ export default defineConfig({
     ...base.test,
     include: ['test/{core,steps,proof}/**/*.test.ts', 'test/desk/{listing,reroute}.test.ts'],
     globalSetup: 'test/proof/synthesized.ts',
+    setupFiles: 'test/support/warm.ts',
     isolate: false,
     sequence: { sequencer: NamesakeFirst },
   },

@@ -75,6 +75,11 @@ it.each([
   ['Mon numéro: +33 1 99 00 12 34', '+33199001234', undefined, '+33199001234'],
   ['ring 020 7946 0958.', '+44 20 7946 0958', 'GB', '+442079460958'],
   ['ring 0044 20 7946 0958', '00442079460958', undefined, '+442079460958'],
+  ['ring (+44) 20 7946 0958', '+442079460958', undefined, '+442079460958'],
+  ['ring 202 555 0143', 'ring 202 555 0143', undefined, 'missing_params'],
+  ['ring me', '2025550143', undefined, 'not_quoted'],
+  [`${'202 555 0100, '.repeat(6)}202 555 0143`, '2025550143', undefined, '+12025550143'],
+  [`${'303 555 0143, '.repeat(5)}202 555 0143`, '2025550143', undefined, 'not_quoted'],
   ['ring 202 555 0143', '+442025550143', undefined, 'not_quoted'],
   ['ring 202 555 0144', '2025550143', undefined, 'not_quoted'],
   ['ring 202 555 014', '202555014', undefined, 'missing_params'],
@@ -86,6 +91,13 @@ it.each([
   ['see https://shop.example/a?b=1.', 'https://shop.example/a?b=1', 'https://shop.example/a?b=1'],
   ['see [this](https://eu.cdn.example/a)', 'https://eu.cdn.example/a', 'https://eu.cdn.example/a'],
   ['see <Shop.example/a>', 'shop.example/a', 'https://shop.example/a'],
+  ['see ("http://shop.example/a")?!', 'http://shop.example/a', 'http://shop.example/a'],
+  ['see (*shop.example/a*).', 'shop.example/a', 'https://shop.example/a'],
+  ['Link:http://shop.example/a', 'http://shop.example/a', 'http://shop.example/a'],
+  ['see shop.example/a_(b)...', 'shop.example/a_(b)', 'https://shop.example/a_(b)'],
+  ['see shop.example/a:b', 'shop.example/a:b', 'https://shop.example/a:b'],
+  [`${'see, '.repeat(100)}shop.example`, 'shop.example', 'https://shop.example/'],
+  [`${'a.example '.repeat(100)}shop.example`, 'shop.example', 'not_quoted'],
   ['see https://staging.shop.example/a', 'https://shop.example/a', 'not_quoted'],
   ['see https://shop.example/a/b', 'https://shop.example/a', 'not_quoted'],
   ...[
@@ -94,6 +106,11 @@ it.each([
     'https://xcdn.example/',
     'https://shop.example:8443/',
     'ftp://shop.example/',
+    'httpx://shop.example/',
+    'xhttp://shop.example/',
+    'https://shop.example\\a',
+    'https://[shop.example/',
+    'https://workshop.example/',
   ].map((address) => [address, address, 'missing_params']),
 ])('reads the link of %j', (text, given, result) => {
   expect(judge(url({ hosts: ['shop.example', '*.cdn.example'] }), text, given)).toBe(result);
@@ -124,6 +141,8 @@ describe('dates and times', () => {
     ['2026-11-01T01:30', '2026-11-01T08:30:00.000Z'],
     ['2026-03-08T09:00+01:00', '2026-03-08T08:00:00.000Z'],
     ['2026-02-30T09:00', 'missing_params'],
+    ['on 2026-03-07T09:00', 'missing_params'],
+    ['2026-03-07T09:00 PM', 'missing_params'],
   ])('work out daylight saving for %s', (given, result) =>
     expect(judge(dateTime(), 'then', given, evening)).toBe(result),
   );
@@ -133,6 +152,25 @@ describe('dates and times', () => {
     expect(judge(soon, 'then', '2026-03-31T19:00', evening)).toBe('2026-04-01T02:00:00.000Z');
     expect(judge(soon, 'then', '2026-03-31T18:59', evening)).toBe('missing_params');
   });
+
+  it('refuse an instant in the wrong half of the day', () => {
+    expect(judge(dateTime(), 'tomorrow at 9 pm', '2026-04-01T09:00', evening)).toBe('not_quoted');
+  });
+
+  it.each([
+    ['at 10 pm', '09:00', '09:00'],
+    ['at 9:15 pm', '09:00', '09:00'],
+    ['at 1:30', '13:30', '13:30'],
+    ['at 12:30', '00:30', '00:30'],
+    ['at 0:30', '12:30', 'not_quoted'],
+    ['at 12 pm', '12:00', '12:00'],
+    ['at 12 pm', '00:00', 'not_quoted'],
+    ['at 12 am', '00:00', '00:00'],
+    ['a las 12 de la noche', '00:00', '00:00'],
+    ['a las 11 de la noche', '11:00', 'not_quoted'],
+  ])('mind the half of the day in %j with %j', (text, given, result) =>
+    expect(judge(time(), text, given)).toBe(result),
+  );
 
   it.each([
     ['A table at 6:15 pm', '18:15', '18:15'],
@@ -148,6 +186,14 @@ describe('dates and times', () => {
   it.each([
     ['PT1H30M', 5400],
     ['PT1.5H', 5400],
+    ['PT10.25H', 36_900],
+    ['PT20.25M', 1215],
+    ['P2W', 1_209_600],
+    ['PT15M', 900],
+    ['P60D', 5_184_000],
+    ['P10W', 'missing_params'],
+    ['-PT1H', 'missing_params'],
+    ['for PT1H', 'missing_params'],
     ['PT5M', 'missing_params'],
     ['P1M', 'missing_params'],
   ])('give the duration %s in seconds', (given, result) => {
@@ -186,6 +232,67 @@ it.each([
   ],
   [closed(z.iso.date().optional()), 'any day', '', undefined],
   [date({ optional: true }), 'any day', null, undefined],
+  [date({ optional: true }), 'any day', ' ', undefined],
+  [closed(z.iso.time({ precision: 0 })), 'at 6:15 pm', '18:15', '18:15:00'],
+  [
+    quoted(
+      z
+        .string()
+        .regex(/^[a-z]+\d+$/)
+        .max(9),
+    ),
+    'WEB 12',
+    'WEB 12',
+    'web12',
+  ],
+  [
+    quoted(
+      z
+        .string()
+        .regex(/^[A-Z ]+$/)
+        .max(9),
+    ),
+    'new york',
+    'new york',
+    'missing_params',
+  ],
+  [
+    quoted(
+      z
+        .string()
+        .regex(/^[A-Z]+$/)
+        .max(9),
+    ),
+    'lhr',
+    'lhr',
+    'LHR',
+  ],
+  [
+    quoted(
+      z
+        .string()
+        .regex(/^\p{So}+$/u)
+        .max(2),
+    ),
+    '😀😀',
+    '😀😀',
+    '😀😀',
+  ],
+  [
+    closed(
+      z
+        .array(z.enum(['a', 'b']))
+        .min(2)
+        .max(2),
+    ),
+    'both',
+    ['a'],
+    'missing_params',
+  ],
+  [closed(z.array(z.enum(['a', 'b'])).max(2)), 'both', 'a', 'invalid_params'],
+  [closed(z.literal([1, 'max'])), 'two', 2, 'missing_params'],
+  [closed(z.literal([1, 'max'])), 'two', true, 'invalid_params'],
+  [orderId, 'my order', {}, 'invalid_params'],
   [orderId, 'my order', '', 'missing_params'],
   [orderId, 'my order', null, 'missing_params'],
   [orderId, 'ORD-1001', 'ORD-1001', 'missing_params'],

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { match } from '../../lib/core/picks/matching.ts';
+import { likeliestFirst, match } from '../../lib/core/picks/matching.ts';
 
 const thing = (value, name, traits = {}, price = 10) => ({
   value,
@@ -32,6 +32,33 @@ describe('words for a thing', () => {
     ['smartwatch', ['watch']],
     ['the 8 GB one', ['watch']],
     ['the 8" one', ['tablet']],
+    ['the 8 watch', ['watch']],
+    ['the 8.00 inch tablet', ['tablet']],
+    ['head phones', ['buds']],
+    ['the inear ones', ['buds']],
+    ['the laptop one', ['bag']],
+    ['the backpack with a laptop compartment', ['bag']],
+    ['the pack', ['bag']],
+    ['the book', ['shelf']],
+    ['speakker', ['speaker']],
+    ['speakur', ['speaker']],
+    ['A speaker', ['speaker']],
+    ['a  speaker', ['speaker']],
+    ['the Plan A speaker', ['speaker']],
+    ["the speaker I've bought", ['speaker']],
+    ['the spéakers', ['speaker']],
+    [' Speaker (Plan A) ', ['speaker']],
+    ['the lamp that isnt red', ['blue']],
+    ['the pricier lamp', ['red']],
+    ['the lowest price lamp', ['blue']],
+    ['the highest-priced lamp', ['red']],
+    ['the highest price lamp', ['red']],
+    ['the cheapest lamp that is not blue', ['red']],
+    ['the lamp, not red. Blue', ['blue']],
+    ['not the red one but the lamp', ['blue']],
+    ['not the tablet or the lamps, but the watch', ['watch']],
+    ['all lamps but the red one', ['blue']],
+    ['all except the red one, but lamps', ['blue']],
     ['the lamp', ['red', 'blue']],
     ['the broken blue lamp I bought', ['blue']],
     ['the dimmable lamp', ['red']],
@@ -47,6 +74,12 @@ describe('words for a thing', () => {
 
   it.each([
     'the piano',
+    'the lmap',
+    'the peaker',
+    'the speakxr',
+    'the same lamp',
+    'the lamp, not',
+    'the lamp, not the green one',
     'the green lamp',
     'the smart thermostat',
     'the laptop',
@@ -64,9 +97,72 @@ describe('words for a thing', () => {
     expect(fitting(words, things)).toEqual([]);
   });
 
-  it('does not take what a label denies for what it offers', () => {
-    const boots = [{ value: 'b', label: 'Boots (leather, waterproof: no)' }];
-    expect(fitting('waterproof boots', boots)).toEqual([]);
+  it.each(['waterproof: no', 'fully waterproof: none', 'not waterproof', 'non-waterproof'])(
+    'does not take a label with "%s" for what it denies',
+    (denial) => {
+      const boots = [{ value: 'b', label: `Boots (leather, ${denial})` }];
+      expect(fitting('leather boots', boots)).toEqual(['b']);
+      for (const word of ['waterproof', 'fully', 'aterproof']) expect(fitting(`${word} boots`, boots)).toEqual([]);
+    },
+  );
+
+  it.each([
+    ['Shirt, gray', 'the grey shirt'],
+    ['Shirt, S', 'the small shirt'],
+    ['Shirt, XL', 'the extra large shirt'],
+    ['Shirt, XS', 'the extra-small shirt'],
+    ['Puzzle, 1500 pieces', 'the 1,500 piece puzzle'],
+    ['Kettle, 1.25 L', 'the 1.25 litre kettle'],
+    ['Drive, 512GB', 'the 512 drive'],
+    ['Coffee maker, 1 cup', 'the one cup coffee maker'],
+    ['Battery', 'the batteries'],
+    ['Wrench', 'the wrenches'],
+    ['Jacket, water resistant', 'the jacket with water resistance'],
+  ])('finds "%s" by "%s"', (label, words) => expect(fitting(words, [{ value: 'it', label }])).toEqual(['it']));
+
+  it.each([
+    ['Kettle, 1.25 L', 'the 1.2 litre kettle'],
+    ['Kettle, 1.05 L', 'the 15 litre kettle'],
+    ['Phone X1000', 'the X100 phone'],
+    ['Phone AB1234', 'the AB1243 phone'],
+    ['Drive, 512GB', 'the 51 drive'],
+    ['Drive, 12', 'the 1 2 drive'],
+  ])('does not take "%s" for "%s"', (label, words) => expect(fitting(words, [{ value: 'it', label }])).toEqual([]));
+
+  it('rules out what has a name before what only has the trait', () => {
+    const kettles = [thing('e', 'Electric Kettle'), thing('t', 'Tea Kettle', { stove: 'electric' })];
+    expect(fitting('not the electric kettle', kettles)).toEqual(['t']);
+  });
+
+  it('leaves "the cheaper" open among three', () => {
+    expect(fitting('the cheaper one', things.slice(0, 3))).toHaveLength(3);
+  });
+
+  it.each([
+    ['my thing', false],
+    ['the lamp', true],
+    ['not the lamp', true],
+    ['the lamp, not red', true],
+    ['ending in 66', true],
+    ['the cheapest', true],
+  ])('says whether "%s" tells anything: %s', (words, telling) => expect(match(words, things).telling).toBe(telling));
+
+  it.each([
+    ['two lamps', 2],
+    ['all my 3 desk lamps', 3],
+    ['the 2 lamps', 2],
+    ['size 2 lamps', undefined],
+    ['2 lamps in red', undefined],
+    ['2 lamp', undefined],
+  ])('counts "%s" as %s, but only for a list', (words, count) => {
+    expect(match(words, things, { isForList: true }).count).toBe(count);
+    expect(match(words, things).count).not.toEqual(expect.any(Number));
+  });
+
+  it('ranks options by how many of the words they have, in themselves or in what they hold', () => {
+    const box = { value: 'box', label: 'Box', holds: { items: [things[1]] } };
+    const ranked = likeliestFirst(['the blue', 'lamp'], [things[2], things[0], box]);
+    expect(ranked.map(({ value }) => value)).toEqual(['box', 'red', 'shelf']);
   });
 });
 
@@ -88,6 +184,12 @@ describe('words for a record', () => {
     ['the order without the desk', '#W2000077'],
     ['the latest', '#W2000077'],
     ['the order I just placed', '#W2000077'],
+    ['my most recent order', '#W2000077'],
+    ['my last order', '#W2000077'],
+    ['ending 0066', '#W1000066'],
+    ['last 4: 0066', '#W1000066'],
+    ['last four digits are 0066', '#W1000066'],
+    ['my order from last week', undefined],
     ['#W1000067', undefined],
     ['ending in 00', undefined],
   ])('reads "%s"', (words, value) => {
@@ -97,6 +199,18 @@ describe('words for a record', () => {
   it('gives "the latest" no meaning where the options have no dates', () => {
     const undated = orders.map((each) => ({ ...each, date: undefined }));
     expect(fitting('the latest', undated)).toHaveLength(2);
+  });
+
+  it.each([
+    ['Visa 4242, exp. 2031', '42', true],
+    ['Gift card, $1042', '42', false],
+    ['Gift card, 1042.50', '42', false],
+    ['Gift card, 1.1042', '42', false],
+    ['Gift card, 42', '42', false],
+    ['Gift card', '77', true],
+    ['Visa 4242', '77', false],
+  ])('takes the end of "%s" from a long number in it, or else from the value: %s is %s', (label, digits, fits) => {
+    expect(fitting(`ending in ${digits}`, [{ value: 'card_77', label }])).toHaveLength(Number(fits));
   });
 
   it('counts another name of several words only when it is said whole', () => {
@@ -120,6 +234,9 @@ describe('words for what replaces a thing', () => {
     ['a blue one with a hood instead of the red', ['blue M fur']],
     ['the cheapest medium one', ['blue M none']],
     ['a cheaper one', ['blue M none', 'blue L none']],
+    ['the same but no hood', []],
+    ['the same but blue, without a hood', ['blue M none']],
+    ['the same, but the cheapest', []],
     ['the same but in large', []],
     ['a larger one', []],
     ['red, or else blue', []],

@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { buildOutcome } from '../../lib/core/status.ts';
 import { localize } from '../../lib/core/wording/locales.ts';
 import { MESSAGES } from '../../lib/core/wording/message-table.ts';
-import { invalidFields } from '../../lib/core/wording/questions.ts';
+import { declineMessage, messageFor } from '../../lib/core/wording/messages.ts';
+import { invalidFields, questionFor } from '../../lib/core/wording/questions.ts';
 import { closed, date, dateTime, duration, money, phone, quoted, time, url } from '../../lib/index.ts';
 import { decideOn, proposes, requestOf } from '../support/deciding.ts';
 import { manifestOf, orderId } from '../support/manifests.ts';
@@ -36,12 +37,99 @@ it.each([
     'fr',
     'UTC',
   ],
+  [[{ timeZone: 'America/Argentina/Salta' }], 'en-US', 'America/Argentina/Salta'],
+  [[{ timeZone: ['UTC'] }], 'en-US', 'Europe/Berlin'],
   [[{ locale: {}, timeZone: '+01:00' }, { timeZone: 'Mars/Olympus' }], 'en-US', 'Europe/Berlin'],
 ])('takes the first usable locale and zone of %j', (preferences, locale, timeZone) => {
   expect(localize(CATALOG, preferences)).toEqual({ locale, timeZone });
 });
 
+it("prefers the locale that is asked for to its language's first", () => {
+  expect(localize({ locales: ['en-US', 'en-GB'] }, [{ locale: 'EN_gb' }]).locale).toBe('en-GB');
+});
+
+it("tells a requester's own no, or silence, from an approver's", () => {
+  for (const reason of ['approval_denied', 'approval_expired'])
+    expect(messageFor(reason, undefined, true)).not.toBe(messageFor(reason));
+});
+
+it.each([
+  ['es', 'No puedo.'],
+  ['fr', 'Nein.'],
+  [undefined, 'No.'],
+])("gives an action's decline for %s in that locale, or else in its first", (locale, message) => {
+  const declines = { no: { de: 'Nein.', en: 'No.', es: 'No puedo.' } };
+  expect(declineMessage({ declines }, 'no', { locale })).toBe(message);
+});
+
 describe('a question', () => {
+  const ask = (...fields) => questionFor(fields, 'act', undefined).replace(/[^\S\n]/g, ' ');
+  const text = (pattern, more) => ({ type: 'string', pattern, ...more });
+
+  it.each([
+    [{ type: 'boolean' }, 'yes or no'],
+    [{ type: 'array', items: { enum: ['a', 'b', 'c'] }, maxItems: 2 }, 'a, b or c, up to 2 of them'],
+    [{ enum: [...'abcdefghijkl'] }, 'a, b, c, d, e, f, g, h, i, j, k or l'],
+    [{ enum: [...'abcdefghijklm'] }, 'such as a'],
+    [{ type: 'integer', exclusiveMinimum: 0, exclusiveMaximum: 4 }, 'a whole number, from 1 to 3, such as 2'],
+    [{ type: 'number', exclusiveMinimum: 0, exclusiveMaximum: 1 }, 'from 0 to 1, such as 0.5'],
+    [{ type: 'number', minimum: 0.2, maximum: 0.3 }, 'from 0.2 to 0.3, such as 0.25'],
+    [{ type: 'string', format: 'date' }, 'such as 2030-03-14'],
+    [{ type: 'string', format: 'local-time' }, 'such as 14:30'],
+    [{ type: 'string', format: 'duration' }, 'such as PT30M'],
+    [{ type: 'string', format: 'email' }, 'such as name@example.com'],
+    [text('^[A-Z]{2}\\d{2,4}$'), 'such as BC34'],
+  ])('says what fits %j', (schema, hint) =>
+    expect(ask({ name: 'size', schema })).toBe(`Please give the size (${hint}).`),
+  );
+
+  it.each([
+    text('^[a-z]+$'),
+    text('^\\d+ \\d+$'),
+    text('^(?!0)\\d+$'),
+    text('^\\d*$'),
+    text('^\\d+$', { minLength: 9 }),
+  ])('makes up no example for %j', (schema) => expect(ask({ name: 'size', schema })).toBe('Please give the size.'));
+
+  it('gives one bound alone, and a host that a link may have', () => {
+    expect(ask({ name: 'at', schema: {}, kind: { is: 'time' }, latest: '17:00' })).toContain('(no later than 5:00 PM,');
+    expect(ask({ name: 'it', schema: {}, kind: { is: 'url', hosts: ['*.a.example'] } })).toContain('//www.a.example/');
+    expect(ask({ name: 'it', schema: {}, kind: { is: 'url' } })).toContain('(such as https://example.com/page)');
+  });
+
+  it('states the length of a text that was refused, and says that something did not fit', () => {
+    const note = { name: 'note', schema: { type: 'string', maxLength: 9 } };
+    expect(ask(note, { ...note, name: 'title', invalid: true })).toBe(
+      "We can't use what you gave. Please give the note and the title (up to 9 characters).",
+    );
+    expect(ask({ ...note, schema: { format: 'uuid', maxLength: 9 }, invalid: true })).not.toContain('9');
+  });
+
+  it.each([
+    ['A colour', 'a colour'],
+    ['La talla , en números', 'la talla'],
+    ['Les couleurs.', 'les couleurs'],
+    ['Ihr Name.', 'ihr Name'],
+    ['L’adresse.', 'l’adresse'],
+    ['Lamp size.', 'the size'],
+  ])('takes its name from the description %j', (description, label) => {
+    expect(ask({ name: 'size', schema: { description } })).toBe(`Please give ${label}.`);
+  });
+
+  it('numbers the options of each pick, below what is to be typed', () => {
+    const options = [{ value: 'l', label: 'Lamp' }];
+    const fields = [
+      { name: 'items', schema: { type: 'array' }, options, more: 3 },
+      { name: 'note', schema: {} },
+      { name: 'swaps.0', schema: { description: 'For Desk' }, options },
+    ];
+    expect(ask(...fields).split('\n\n')).toEqual([
+      'Please give the note.',
+      'Please choose the items (one or more):\n1. Lamp\nThere are 3 more. If yours is not listed, name it.',
+      'For Desk: please choose the swaps:\n1. Lamp',
+    ]);
+  });
+
   it.each([
     [orderId, 'the gift value (such as ORD-12345)'],
     [
@@ -94,9 +182,9 @@ describe('a question', () => {
 
   it('finds every bad field of a form', () => {
     const { fields } = outcomeOf({ params }, {});
-    expect(invalidFields(fields, { orderId: ' ', amount: 0.5, day: '' }).map(({ name }) => name)).toEqual([
-      'orderId',
-      'amount',
+    expect(invalidFields(fields, { orderId: ' ', amount: 0.5, day: '' })).toMatchObject([
+      { name: 'orderId', invalid: true },
+      { name: 'amount', invalid: true },
     ]);
   });
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { PickUnsettled, readPickReply, settlePicks, startPicks, withAnswers } from '../../lib/core/picks/picks.ts';
+import { chooseAndCut } from '../../lib/core/picks/shortlist.ts';
 
 const PARAMS = [
   { name: 'order', schema: { description: 'The order.' } },
@@ -85,7 +86,41 @@ describe('a lookup', () => {
     const { pick } = startPicks(PARAMS, { words: {}, chosen: {} });
     expect(() => pick('colour', CARDS)).toThrow('each picked parameter once');
     expect(() => pick('replacements', [CARDS])).toThrow('Pick items first');
-    expect(() => pick('order', [{ value: '', label: 'x' }])).toThrow('needs a value');
+    for (const value of ['', 7, 'x'.repeat(201)])
+      expect(() => pick('order', [{ value, label: 'x' }])).toThrow('needs a value');
+    expect(pick('order', [{ value: 'x'.repeat(200), label: 'x' }]).label).toBe('x');
+    expect(() => pick('order', CARDS)).toThrow('each picked parameter once');
+  });
+
+  it('takes a sole item for a list with no words, and asks for a list among several', () => {
+    expect(say({}, [order('A-1', item('lamp', 'red'))]).values.items).toEqual(['red-lamp']);
+    expect(say({ order: '1001' })).toMatchObject({
+      kind: 'ask',
+      fields: [{ schema: { type: 'array', maxItems: 50 } }],
+    });
+  });
+
+  it('gives each item the one replacement that was said for them all', () => {
+    const { values } = say({ order: '1001', items: ['everything'], replacements: ['green'], payment: 'visa' });
+    expect(values.replacements).toEqual(['green-lamp', 'green-desk']);
+  });
+
+  it.each([[{ items: ['desk', 'lamp'], replacements: ['green'] }], [{ items: ['desk', 'lamp'] }]])(
+    'asks for each replacement where %j leaves unclear which is for which',
+    (words) => {
+      expect(say({ order: '1001', payment: 'visa', ...words }).asked).toEqual(['replacements.0', 'replacements.1']);
+    },
+  );
+
+  it('counts the words for a list when it seeks the order that holds it', () => {
+    expect(say({ items: ['two mugs'] }).values.order).toBe('A-1002');
+  });
+
+  it.each([
+    [{ order: 'A-1002' }, 'A-1002'],
+    [{ order: 'the desk one' }, 'A-1001'],
+  ])('takes what the desk chose, %j, as a value if it is one, and else as words', (chosen, value) => {
+    expect(run({ words: { order: 'the desk one' }, chosen, inWords: true }).values.order).toBe(value);
   });
 });
 
@@ -117,6 +152,34 @@ describe('a follow-up', () => {
       expect(say({}).answer({ order: answer }).asked).toEqual(['order']);
     },
   );
+
+  it.each([
+    [{ replacements: ['green-desk', 'red-lamp'] }],
+    [{ 'replacements.0': 'green-desk', 'replacements.1': 'red-lamp' }],
+  ])('answers a paired list whole or place by place: %j', (answers) => {
+    expect(say({ items: ['desk', 'lamp'], payment: 'visa' }).answer(answers)).toMatchObject({
+      kind: 'settled',
+      values: { replacements: ['green-desk', 'red-lamp'] },
+    });
+  });
+
+  it('keeps only the keys that answer a pick', () => {
+    const others = ['note', 'order.0', 'replacements.x', 'replacements.01', 'replacements.100', 'replacements.a.1'];
+    const own = ['order', 'replacements.0', 'replacements.7', 'replacements.49'];
+    const supplied = Object.fromEntries([...others, ...own].map((key) => [key, 'x']));
+    expect(Object.keys(withAnswers(PARAMS, { words: {}, chosen: {} }, supplied).chosen)).toEqual(own);
+  });
+
+  it('forgets the replacements only when their list has changed', () => {
+    const kept = { words: {}, chosen: { items: ['a'], 'replacements.0': 'b' } };
+    expect(withAnswers(PARAMS, kept, { items: ['c'] }).chosen).toEqual({ items: ['c'] });
+    expect(withAnswers(PARAMS, kept, { items: ['a'] }).chosen).toEqual(kept.chosen);
+    expect(withAnswers(PARAMS, kept, {}).chosen).toEqual(kept.chosen);
+  });
+
+  it('asks again after an empty list', () => {
+    expect(say({ order: '1001' }).answer({ items: [] }).asked).toEqual(['items']);
+  });
 
   it('takes an option no more often than it is offered', () => {
     expect(say({ order: '1001' }).answer({ items: ['red-lamp', 'red-lamp'] }).asked).toEqual(['items']);
@@ -150,6 +213,93 @@ describe('a customer with 1,000 orders', () => {
     expect(first.fields[0].options).toHaveLength(20);
     expect(second.values.order).toBe('A-5029');
     for (const { stored } of [first, second]) expect(Buffer.byteLength(stored)).toBeLessThanOrEqual(60_000);
+  });
+});
+
+describe('a listing', () => {
+  const pens = (count, label = (at) => `Pen ${at}`) =>
+    Array.from({ length: count }, (_, at) => ({ value: `p${1000 + at}`, label: label(at) }));
+  const cut = (options, { words = {}, chosen = {}, room = 60_000, field = 'payment' } = {}) =>
+    chooseAndCut(field, options, { params: PARAMS, input: { words, chosen }, choices: [] }, room);
+
+  it('holds 20 options whole, and counts those past them', () => {
+    expect(cut(pens(20)).listing).toEqual({ field: 'payment', options: pens(20) });
+    expect(cut(pens(23)).listing).toEqual({ field: 'payment', options: pens(20), more: 3 });
+    const { listing } = cut(pens(23));
+    expect(settlePicks(PARAMS, { words: {}, chosen: {} }, [listing]).fields[0].more).toBe(3);
+  });
+
+  it('puts first what the words leave open, and then what has the most of them', () => {
+    const options = pens(25, (at) => ({ 22: 'Blue ink', 23: 'Blue pen', 24: 'Blue pen' })[at] ?? 'Mug');
+    const first = (input) =>
+      cut(options, input)
+        .listing.options.slice(0, 3)
+        .map(({ value }) => value);
+    expect(first({ words: { payment: 'blue pen' } })).toEqual(['p1023', 'p1024', 'p1022']);
+    expect(first({ chosen: { payment: 'green ink' } })).toEqual(['p1022', 'p1000', 'p1001']);
+  });
+
+  it.each([
+    ['p1022', true],
+    ['pen 22', true],
+    ['the one', false],
+    [`pen 22${' '.repeat(200)}`, false],
+    [22, false],
+  ])('that was cut takes the answer %j: %s', (payment, settled) => {
+    expect(cut(pens(23), { chosen: { payment } }).settled).toBe(settled);
+  });
+
+  it('holds all that was taken, and 20 more while the list is open', () => {
+    const sizeFor = (count, ...items) => {
+      const { listing, settled } = cut(pens(count), { field: 'items', words: { items } });
+      return [listing.options.length, listing.more, settled];
+    };
+    expect(sizeFor(50, 'everything')).toEqual([50, undefined, true]);
+    expect(sizeFor(51, 'everything')).toEqual([20, 31, false]);
+    expect(sizeFor(30, 'pen 1', 'pen 2', 'the piano')).toEqual([22, 8, false]);
+    expect(sizeFor(30, 'pen 1', 'pen 2')).toEqual([20, 10, true]);
+  });
+
+  it('shortens a label to one line of 200 characters', () => {
+    const labelOf = (label) => cut([{ value: 'v', label }]).listing.options[0].label;
+    expect(labelOf('a\r\n b')).toBe('a b');
+    expect(labelOf('😀'.repeat(200))).toBe('😀'.repeat(200));
+    expect(labelOf('😀'.repeat(201))).toBe(`${'😀'.repeat(199)}…`);
+  });
+
+  describe('with too little room', () => {
+    const wordy = pens(12).map((pen, at) => ({ ...pen, words: ['x'.repeat(200), `nick${at}`] }));
+
+    it('keeps fewer options, if the choice stays the same', () => {
+      const { listing, settled } = cut(wordy, { words: { payment: 'nick11' }, room: 1500 });
+      expect([settled, listing.options[0], listing.more]).toEqual([true, wordy[11], 7]);
+    });
+
+    it("keeps a question's options, without their words", () => {
+      expect(cut(wordy, { room: 1500 }).listing).toEqual({ field: 'payment', options: pens(12) });
+    });
+
+    it('keeps the label alone, if that still settles it', () => {
+      const { listing, settled } = cut(wordy, { words: { payment: 'pen 11' }, room: 200 });
+      expect([settled, listing.options]).toEqual([true, pens(12).slice(11)]);
+    });
+
+    it('asks, if what is left would not give the same choice', () => {
+      const { listing, settled } = cut(wordy, { words: { payment: 'nick11' }, room: 150 });
+      expect(settled).toBe(false);
+      expect(listing).toMatchObject({ ask: true, more: 10, options: [{ value: 'p1011' }, { value: 'p1000' }] });
+    });
+
+    it('never takes the one option that is left for the only one', () => {
+      expect(cut(wordy, { room: 1 })).toMatchObject({ settled: false, listing: { ask: true, more: 11 } });
+    });
+  });
+
+  it('leaves room for the parameters that are still to be picked', () => {
+    const bulky = pens(20).map((pen) => ({ ...pen, words: ['x'.repeat(1000)] }));
+    const { pick, shortlist } = startPicks(PARAMS, { words: { order: 'pen 1', payment: 'pen 1' }, chosen: {} });
+    pick({ order: bulky, payment: bulky });
+    expect(shortlist().map(({ options }) => options.length)).toEqual([10, 10]);
   });
 });
 
@@ -189,6 +339,10 @@ describe('a typed reply', () => {
   it.each([
     ['2', 'v2'],
     ['Option 3.', 'v3'],
+    ['no 3 ', 'v3'],
+    ['No.3', 'v3'],
+    ['the blue item', 'v2'],
+    [`mug${' '.repeat(1000)}`, undefined],
     ['the blue one please', 'v2'],
     ['Desk lamp (red)', 'v1'],
     ['the lamp', undefined],
@@ -206,12 +360,30 @@ describe('a typed reply', () => {
     ['the mug and the red lamp', ['v3', 'v1']],
     ['all of them', ['v1', 'v2', 'v3']],
     ['both lamps', ['v1', 'v2']],
+    ['1 2 3', ['v1', 'v2', 'v3']],
+    ['1, 2, and 3', ['v1', 'v2', 'v3']],
     ['the mug and the piano', undefined],
+    ['three lamps', undefined],
+    ['all pianos', undefined],
+    ["1, and I don't want 2", undefined],
+    ['the mug, not the red lamp', ['v3']],
+    ['1, not red', undefined],
+    [',', undefined],
   ])('reads "%s" as a list', (reply, values) => {
     expect(readPickReply(reply, { name: 'items', schema: { type: 'array' }, options })).toEqual(values);
   });
 
-  it('passes words on when the option that they name may not be listed', () => {
-    expect(readPickReply('A-5700', { name: 'order', schema: {}, options, more: 9 })).toBe('A-5700');
+  it.each([
+    [' A-5700 ', 'A-5700'],
+    ['the mug', 'the mug'],
+    ['the piano', undefined],
+    ['in 5 days', undefined],
+    ['thanks', undefined],
+  ])('passes "%s" on when the option that it names may not be listed', (reply, words) => {
+    expect(readPickReply(reply, { name: 'order', schema: {}, options, more: 9 })).toBe(words);
+  });
+
+  it('does not take "all" for the part of a list that was shown', () => {
+    expect(readPickReply('all', { name: 'items', schema: { type: 'array' }, options, more: 9 })).toBeUndefined();
   });
 });

@@ -1,5 +1,6 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
+import { usesCedar } from '../../lib/core/policy.ts';
 import { closed, free, fromCaller, path, period } from '../../lib/index.ts';
 import { decideOn, proposes } from '../support/deciding.ts';
 import { manifestOf } from '../support/manifests.ts';
@@ -48,6 +49,39 @@ it('names the rules that forbade it in order, so that a replay agrees', async ()
   const ids = [...'fedcba'];
   const policy = [rule('idle', 'false'), ...ids.map((id) => rule(id, 'true'))].join('\n');
   expect((await under(policy)).rules).toEqual(ids.toSorted());
+});
+
+it('names the rules that broke in order too', () => {
+  const policy = [...'fedcba'].map((id) => rule(id, 'context.nothing')).join('\n');
+  expect(under(policy).rules).toEqual([...'abcdef']);
+});
+
+describe("a rule's message", () => {
+  const worded = `@message("No.") @message_pt("Não.") @message_pt_BR("Não dá.") ${rule('b', 'true')}`;
+  const policy = `${rule('a', 'true')}\n${worded}`;
+
+  it.each([
+    ['pt-BR', 'Não dá.'],
+    ['pt-PT', 'Não.'],
+    ['de', 'No.'],
+    [undefined, 'No.'],
+  ])("is in the requester's locale, %s", (locale, message) =>
+    expect(under(policy, {}, { locale }).message).toBe(message),
+  );
+
+  it('is no part of a decision under the first rules', () => {
+    expect(decideOn(manifestOf({}, { policy }), proposes('act'), {}, { rules: 1 })).not.toHaveProperty('message');
+  });
+});
+
+it("needs Cedar only for a policy or an approval's condition", () => {
+  const approved = (when) => ({ id: 'pay', effect: 'once', approval: [{ by: 'boss', when }] });
+  const manifests = [
+    manifestOf([{}, approved(undefined)]),
+    manifestOf([{}, approved('context.channel == "api"')]),
+    manifestOf({}, { policy: rule('idle', 'false') }),
+  ];
+  expect(manifests.map(usesCedar)).toEqual([false, true, true]);
 });
 
 it('applies a rule that has no id', async () => {

@@ -33,6 +33,16 @@ describe('a quoted value', () => {
     ['SW1A 1AA', 'sw1a1aa'],
     ['123456', 'the code is 123 456'],
     ['ＡＢ', 'to ＡＢ'],
+    ['9 Mill Lane, Flat 2', '9 Mill Lane  \n  Flat 2'],
+    ['ana', 'banana, ana'],
+    ['SW1A1AA', 'SW1A 1AA'],
+    ['12345678', '123 45 678'],
+    ['1234567', '1234 56 7'],
+    ['AB123', 'AB 123'],
+    ['AB 12 CD', 'ab12cd'],
+    ['12345678', 'on the 3rd at 9 or so, 1234 5678, or 20 more'],
+    ['Zu\u0308rich', 'in Zürich'],
+    [5, '3 or 5'],
     [5, 'send 5, please'],
     [5, 'send $5.'],
     [5, 'send 5.00'],
@@ -84,6 +94,18 @@ describe('a quoted value', () => {
     ['ad\u200bmin', 'admin, x\u200by'],
     ['admin\u202e', 'admin'],
     ['a\nb', 'a b'],
+    ['1 Mill Lane', '5,1 Mill Lane'],
+    ['Mill Lane 5', 'Mill Lane 5,1'],
+    ['5 degrees', 'at -5 degrees'],
+    ['5 kg', 'about .5 kg'],
+    ['ana', 'ana+shop@example.com'],
+    ['ana', `${'banana '.repeat(100)}ana`],
+    ['A1', `${'BA1 '.repeat(100)}A1`],
+    ['123456', '1 23 456'],
+    ['123456', '12 3 456'],
+    ['12345', '123 45'],
+    ['AB1', 'AB 1'],
+    ['12345678', '9 1234 5678'],
     [5, '5,000'],
     [5, "5'000"],
     [500, '1,500'],
@@ -152,6 +174,13 @@ describe('an id with a prefix', () => {
     },
   );
 
+  it('is sought as it is written, whatever its characters mean in a pattern', () => {
+    const stands = (text, id) => isQuoted(new RequestText(text), id, { prefix: 'ORD-' });
+    expect(stands('is 1.5 late?', 'ORD-1.5')).toBe(true);
+    expect(stands('is 105 late?', 'ORD-1.5')).toBe(false);
+    expect(stands('is ORD- late?', 'ORD-')).toBe(false);
+  });
+
   it.each([
     ['ord12-3', 'ORD-', 'ORD-12-3'],
     ['12#3', 'ORD-', 'ORD-12#3'],
@@ -172,6 +201,7 @@ describe('a quoted path', () => {
     ['2026', 'read 2026/q3.csv', false],
     ['q3.csv', 'read q3.csv.bak', false],
     ['env', 'read .env', false],
+    ['2026', 'list 2026/ please', false],
     ['q3.csv', 'read old-q3.csv', false],
   ])('%j in %j: %s', (path, text, stands) => {
     expect(isQuotedPath(new RequestText(text), path)).toBe(stands);

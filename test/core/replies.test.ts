@@ -17,6 +17,10 @@ describe('a confirmation', () => {
     'Oui\nEnvoyé de mon iPad',
     'Yes\n-- \nana, who likes long walks',
     'Yes\n____\nthis mail is private',
+    'Yes\nThanks\nAna\nwww.example.com',
+    'Hi there!\nYes',
+    'Yes\nplease',
+    `Yes\nThanks\n${'Ana, '.repeat(10)}`,
   ])('is given by %j', (text) => expect(confirm(text)).toBe(true));
 
   it.each(['no', 'No, thanks.', "Don't!", 'Nein, danke', 'Hello\nnever mind'])('is denied by %j', (text) =>
@@ -32,6 +36,15 @@ describe('a confirmation', () => {
     'Yes\nThanks\nHow Much?',
     'Yes\nThanks 50',
     'Yes\n--\nwait, stop',
+    'Yes\n--\nAna\nwait, stop',
+    'Yes\n-- the lamp',
+    'Yes\nthe lamp --',
+    'Yes\nThanks\nmaybe',
+    'Yes\nThanks\nAna? Sales',
+    'Yes\nThanks\nlamp.',
+    'Yes\nThanks all the lamps',
+    'Yes\nThanks for all',
+    'Yes\nSent from my phone in a hurry so it may be the other lamp',
     'Yes\nSent from my iPhone but wait',
     'Yes\nSent from my office',
     'Yes\nIt was sent from my phone',
@@ -90,6 +103,15 @@ describe('a pick', () => {
     (text) => expect(pick(text)).toBeUndefined(),
   );
 
+  it.each(['x2', '2x', '102', 'the lamp arrived', 'Broken Arrow is missing', 'not the first'])(
+    'is not taken out of %j',
+    (text) => expect(pick(text)).toBeUndefined(),
+  );
+
+  it('is no list with a place that is not there', () => {
+    expect(['1 and 12', '1 and the boat'].map((text) => pick(text, 'array'))).toEqual([undefined, undefined]);
+  });
+
   it.each(['1 and 2', '1, 2, 1', 'first & second', '1\n2', 'the lamp and the kettle'])('of several by %j', (text) =>
     expect(pick(text, 'array')).toEqual(['lamp', 'kettle']),
   );
@@ -103,11 +125,15 @@ describe('a pick', () => {
       undefined,
       undefined,
     ]);
+    expect(one('2', { schema: { type: 'string', enum: ['4k', 'x8'] } })).toBe('x8');
+    expect(one('2', { schema: { type: 'string', enum: ['10', 'x'] } })).toBeUndefined();
+    expect(one('2', { schema: { enum: [true, 'x'] } })).toBeUndefined();
     expect(one('12', { schema: { type: 'string', enum: [...'abcdefghijkl'] } })).toBe('l');
   });
 });
 
 const ID = { schema: { type: 'string', pattern: '^ORD-\\d{5}$' }, prefix: 'ORD-' };
+const CODE = { schema: { type: 'string', pattern: '^.+$' } };
 const COUNT = { schema: { type: 'integer', minimum: 1, maximum: 99 } };
 const DATE = { schema: { type: 'string', format: 'date' } };
 const of = (kind, type = 'string') => ({ schema: { type }, kind });
@@ -122,7 +148,39 @@ describe('a value', () => {
     ['ORD-10001 is wrong', ID, undefined],
     ['ORD-1000', ID, undefined],
     ['never mind', { schema: { type: 'string', pattern: '^[a-z ]+$' } }, undefined],
+    ['AB12', CODE, 'AB12'],
+    ['ab-12', CODE, 'ab-12'],
+    ['1234 5678 9012', CODE, '1234 5678 9012'],
+    ['#AB 12', CODE, '#AB 12'],
+    ['SW1A 1AA', CODE, 'SW1A 1AA'],
+    ['ord 10001', CODE, 'ord 10001'],
+    ['LAMP', CODE, undefined],
+    ['not 12', CODE, undefined],
+    ['cancel 10001', CODE, undefined],
+    ['AB12 is wrong', CODE, undefined],
+    ['ana@example.com', { schema: { type: 'string', format: 'email' } }, 'ana@example.com'],
+    ['AB12...', CODE, 'AB12'],
     ['twenty one', COUNT, 21],
+    ['2-3', COUNT, undefined],
+    ['maybe', { schema: { type: 'boolean' } }, undefined],
+    ['huge', { schema: { anyOf: [{ enum: ['large'] }] } }, undefined],
+    ['14 March 2030', of({ is: 'date' }), '2030-03-14'],
+    ['2030 March 14', DATE, '2030-03-14'],
+    ['14 March 12030', DATE, undefined],
+    ['14x March 2030', DATE, undefined],
+    ['x14 March 2030', DATE, undefined],
+    ['after 14:30', of({ is: 'time' }), undefined],
+    ['14:30 or later', of({ is: 'time' }), undefined],
+    ['over 2 hours', DURATION, undefined],
+    ['2 hours late', DURATION, undefined],
+    ['2 admin', DURATION, undefined],
+    ['2 mince', DURATION, undefined],
+    ['2 Sundays', DURATION, undefined],
+    ['2 daylights', DURATION, undefined],
+    ['2 hats', DURATION, undefined],
+    ['1, 2, and 3', { schema: { type: 'array', items: COUNT.schema } }, [1, 2, 3]],
+    ['AB12, CD34', { schema: { type: 'array', items: CODE.schema } }, ['AB12', 'CD34']],
+    ['AB12\nCD34', { schema: { type: 'array', items: CODE.schema } }, ['AB12', 'CD34']],
     ['100', COUNT, undefined],
     ['5 lamps', COUNT, undefined],
     ['about 5', COUNT, undefined],
@@ -159,6 +217,18 @@ describe('a value', () => {
     ['1 and more', { schema: { type: 'array', items: COUNT.schema } }, undefined],
   ])('is read from %j', (text, field, value) => expect(one(text, field)).toEqual(value));
 
+  it.each([
+    ['min mins minute minutes minuto Minuten', 'PT1M'],
+    ['h hour hours hora horas Stunde Stunden heure heures', 'PT1H'],
+    ['day days día días Tag Tage jour jours', 'P1D'],
+  ])('is a duration in %s', (units, duration) => {
+    for (const unit of units.split(' ')) expect(one(`1 ${unit}`, DURATION), unit).toBe(duration);
+  });
+
+  it("may follow the catalog's name for it", () => {
+    expect(one('Reference: AB12', CODE, { wording: { labels: { 'act.it': 'your reference' } } })).toBe('AB12');
+  });
+
   it("may follow its name, and be in the requester's language", () => {
     expect(form('The parcel code is ORD-10001', [{ name: 'parcelCode', ...ID }])).toEqual({ parcelCode: 'ORD-10001' });
     expect(one('14 de marzo de 2030', DATE, { locale: 'es' })).toBe('2030-03-14');
@@ -190,6 +260,8 @@ it.each([
   ['Out of office\r\nuntil May', true],
   ['Réponse automatique : absent', true],
   ['Undeliverable', true],
+  ['Autoreply: Away', true],
+  ['Out of office reply: Away', true],
   ['This is an automated message from the desk', true],
   ['Out of office chairs, I want the red one', false],
   ['I got an automatic reply: why?', false],

@@ -31,3 +31,17 @@ it('searches no text that is too long to be accepted', () => {
   const text = `${LONG} ${'x'.repeat(200_000)}`;
   expect(own(text)).toBe(text);
 });
+
+it('knows a long line by any of its parts', () => {
+  expect(own('Hello and refund everything to your Visa ending in')).toBe('Hello');
+});
+
+it('knows an option without a number of two digits, and takes no other figure for one', () => {
+  const cut = (sent, text) => withoutOurs(text, tracesOf(sent)).text;
+  expect(cut('12. A skateboard and a helmet', 'Hello\rA skateboard and a helmet')).toBe('Hello');
+  expect(cut('Order 12. A skateboard and a helmet', '12. A skateboard and a helmet')).not.toBe('');
+});
+
+it("drops the marks of our empty lines, and keeps the writer's", () => {
+  expect(own(`a > \n> mine\n> > >\nYes, ${LONG}\nb`)).toBe('a > \n> mine\nYes,\nb');
+});

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { tracesOf } from '../../lib/core/conversation/sent-lines.ts';
 import { lastOpen, newThread, tokenOf, withHeard, withReply, withTold } from '../../lib/core/conversation/thread.ts';
 
 const tell = (thread, requestId, more = {}) =>
@@ -36,4 +37,15 @@ it('binds a token to its ruling', () => {
   const [one, other] = ['a', 'b'].map((digest) => tokenOf({ decision: { record: {}, digest } }));
   expect(one).toMatch(/^[0-9a-f]{32}$/);
   expect(one).not.toBe(other);
+});
+
+it('starts with nothing, and counts a reply to its own question alone', () => {
+  expect(newThread('t')).toEqual({ id: 't', sequence: 0, questions: [], told: [], heard: [], sent: [] });
+  const both = tell(tell(newThread('t'), 'a'), 'b');
+  expect(withReply(both, both.questions[0]).questions.map(({ owed }) => owed)).toEqual([0, 1]);
+});
+
+it('remembers each line once, with the last one sent at the end', () => {
+  const { sent } = tell(tell(newThread('t'), 'a', { message: 'x\ny\n' }), 'b', { message: 'z\nx' });
+  expect(sent).toEqual(tracesOf('y\nz\nx'));
 });

@@ -194,7 +194,8 @@ function isPartOfPhrase(tokens: readonly Token[], number: StatedNumber): boolean
   const leadIn = first.gap === ' ' ? (before?.word ?? '') : '';
   if ((value >= 100 && BEFORE_NO_NUMBER.has(leadIn)) || PER_CENT.test(`${leadIn} ${first.word}`)) return true;
   if (currency.length > 0 || !isBeside(after)) return false;
-  const isJoined = after.word === 'and' && value % 100 === 0;
+  const isJoined =
+    after.word === 'and' ? value % 100 === 0 : after.word === 'et' && tokens[next + 1]?.word === 'unieme';
   const { word } = (isJoined && tokens[next + 1]) || after;
   // "Two first class tickets" and "a thirty second pause" count something.
   return /^(first|second)$/.test(word) ? value >= 20 && value % 10 === 0 && leadIn !== 'a' : ORDINAL.test(word);

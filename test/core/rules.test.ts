@@ -1,0 +1,66 @@
+import { expect, it } from 'vitest';
+import * as z from 'zod';
+import { mustBeVerified } from '../../lib/core/rules.ts';
+import { closed, free, money } from '../../lib/index.ts';
+import { decideOn, proposes } from '../support/deciding.ts';
+import { manifestOf } from '../support/manifests.ts';
+
+const decide = (action, values, request) =>
+  decideOn(manifestOf({ effect: 'once', ...action }, { desk: ['boss'] }), proposes('act', values), request);
+const AGENT = { issuer: 'idp', subject: 'bo', roles: ['boss'] };
+
+it('previews an amount in major units, with each value that was given, and cuts a long one', () => {
+  const params = {
+    amount: money({ currency: 'USD', min: 1, max: 50 }),
+    rush: closed(z.boolean().optional()),
+    note: free(z.string().max(2000), { reason: 'A note.' }),
+  };
+  const previewOf = (note) => decide({ params, approval: { by: 'boss' } }, { amount: 5, note }, { text: '$5' }).preview;
+  expect(previewOf('x'.repeat(998))).toBe(`Acts.\namount: 5 USD\nnote: "${'x'.repeat(998)}"`);
+  expect(previewOf('x'.repeat(1500))).toBe(`Acts.\namount: 5 USD\nnote: "${'x'.repeat(999)}…`);
+});
+
+it.each([
+  [{ approval: { by: 'requester' } }, 'confirm it'],
+  [{ approval: [{ by: 'requester' }, { by: 'boss' }] }, 'confirm it'],
+  [{ approval: [{ by: 'requester', when: 'true' }] }, undefined],
+  [{ approval: { by: 'boss' } }, undefined],
+  [{ limits: [{ per: 'caller' }] }, 'count it for'],
+  [{ limits: [{ per: 'everyone' }] }, undefined],
+  [{}, undefined],
+])('knows what %j always needs a verified requester for', ({ approval, limits }, purpose) => {
+  const needs = Array.isArray(approval) && { needs: approval.map((need) => ({ ...need, by: [need.by] })) };
+  expect(mustBeVerified({ approval: needs || approval, limits })).toBe(purpose);
+});
+
+it.each([
+  [
+    { approval: [{ by: 'boss', when: 'principal.claims.tenant == "a"' }] },
+    { caller: { claims: {} } },
+    'policy',
+    'condition',
+  ],
+  [{ approval: [{ by: 'requester', when: 'true' }] }, { caller: { verified: false } }, 'role', 'verified requester'],
+  [{ approval: [{ by: 'boss', count: 4 }] }, { reroutedBy: [AGENT] }, 'role', 'over 4 answers'],
+  [{}, { reroutedBy: [AGENT, { ...AGENT, roles: ['user'] }] }, 'proposal', 'no desk role'],
+  [{}, { channel: 'pigeon' }, 'request', 'unknown kind'],
+])('refuses %j for %j', (action, request, check, words) => {
+  expect(decide(action, {}, request)).toMatchObject({ allowed: false, check, detail: expect.stringContaining(words) });
+});
+
+it('takes as many answers as the ledger has slots for', () => {
+  expect(decide({ approval: [{ by: 'boss', count: 4 }] }).allowed).toBe(true);
+});
+
+it.each([
+  [{ effect: 'twice' }],
+  [{ params: [{ name: 'it', origin: 'guessed', schema: {} }] }],
+  [{ params: [{ name: 'it', origin: 'closed', schema: {}, kind: { is: 'colour' } }] }],
+])('refuses a stored action with %j, which is of an unknown kind', (changes) => {
+  const manifest = manifestOf({});
+  const actions = { act: { ...manifest.actions.act, ...changes } };
+  expect(decideOn({ ...manifest, actions }, proposes('act'))).toMatchObject({
+    check: 'action',
+    reason: 'registry_mismatch',
+  });
+});
