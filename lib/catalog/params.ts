@@ -1,6 +1,12 @@
 import type * as z from 'zod';
-import type { CallerParam, CallerSource, ProposedParam, ValueSchema } from '../core/manifest.ts';
-import { NAMED_PERIODS, type Period } from '../core/manifest.ts';
+import {
+  type CallerParam,
+  type CallerSource,
+  NAMED_PERIODS,
+  type Period,
+  type ProposedParam,
+  type ValueSchema,
+} from '../core/manifest.ts';
 
 declare const handlerValue: unique symbol;
 

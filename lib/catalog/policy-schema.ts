@@ -1,5 +1,10 @@
-import type { Manifest, ParamManifest, ProposedParam, ValueSchema } from '../core/manifest.ts';
-import { proposedParams } from '../core/manifest.ts';
+import {
+  type Manifest,
+  type ParamManifest,
+  type ProposedParam,
+  proposedParams,
+  type ValueSchema,
+} from '../core/manifest.ts';
 import { conditionRules, loadCedar } from '../core/policy.ts';
 import { type Expect, Mistakes } from './mistakes.ts';
 import { explain, rulesOf } from './policy-rules.ts';

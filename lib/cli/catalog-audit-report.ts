@@ -109,9 +109,20 @@ function deskLines({ desk, actions }: Audit): string[] {
   ];
 }
 
+const settingsInWords = (settings: object): string =>
+  Object.entries(settings)
+    .filter(([, value]) => typeof value !== 'object' || Object.keys(value ?? {}).length > 0)
+    .map(([name, value]) => `${name} ${Array.isArray(value) ? value.map(code).join(' and ') : code(value)}`)
+    .join(', ');
+
 function wayInLine(wayIn: WayIn): string {
-  const settings = Object.entries(wayIn.settings).map(([name, value]) => `${name} ${code(value)}`);
-  return `${wayInInWords(wayIn)}${settings.length > 0 ? ` It has ${settings.join(', ')}.` : ''}`;
+  const { guards = [], ...others } = wayIn.settings;
+  const settings = settingsInWords(others);
+  return [
+    wayInInWords(wayIn),
+    ...(settings ? [`It has ${settings}.`] : []),
+    ...(guards as object[]).map((guard) => `Its routes are guarded by ${settingsInWords(guard)}.`),
+  ].join(' ');
 }
 
 function otherGrants({ actions, access }: Audit): string[] {

@@ -1,5 +1,4 @@
-import type { Manifest } from '../core/manifest.ts';
-import { isPermitted, own, permittedActions } from '../core/manifest.ts';
+import { isPermitted, type Manifest, own, permittedActions } from '../core/manifest.ts';
 import { statusOf } from '../core/outcome.ts';
 import type { Values } from '../core/request.ts';
 import type { Ledger } from '../store/ledger.ts';

@@ -18,8 +18,7 @@ import {
   needsOf,
   REQUESTER,
 } from './manifest.ts';
-import type { Request } from './request.ts';
-import { type Caller, isRequester } from './request.ts';
+import { type Caller, isRequester, type Request } from './request.ts';
 
 export const MAX_APPROVERS = SIGNOFFS.length + 1;
 

@@ -13,8 +13,7 @@ import {
 import { bindCaller, checkValues, checkWords, hasKnownOrigin, type ValueCheck } from './origins.ts';
 import { type Decision, type Permit, REASONS, type Refusal, refuse, statusOf } from './outcome.ts';
 import { type Circumstances, RULES_VERSION, whyWithdrawn } from './release.ts';
-import type { FollowUp, Proposal, Request, Values } from './request.ts';
-import { CHANNELS, type ToolCall } from './request.ts';
+import { CHANNELS, type FollowUp, type Proposal, type Request, type ToolCall, type Values } from './request.ts';
 import { applyCircumstances, applyRules, mustBeVerified } from './rules.ts';
 
 /**

@@ -1,8 +1,14 @@
 import { alwaysWaits, hasExpired, heldTo, isApproved, isConfirmedFirst } from './approvals.ts';
 import { contractOf } from './contract.ts';
 import { digest } from './digest.ts';
-import type { RequestEntries, VoidableSlot } from './entries.ts';
-import { permitContentOf, type Ruling, rulingOf, type Signoff } from './entries.ts';
+import {
+  permitContentOf,
+  type RequestEntries,
+  type Ruling,
+  rulingOf,
+  type Signoff,
+  type VoidableSlot,
+} from './entries.ts';
 import { type ActionManifest, isPermitted, type Manifest, own } from './manifest.ts';
 import type { Reason } from './outcome.ts';
 import { type Bindings, circumstancesOf, type Mode, type TrustedRelease, whyWithdrawn } from './release.ts';

@@ -98,11 +98,11 @@ function isBacked(param: ProposedParam, value: unknown, field: Field, text: Requ
 }
 
 /** What became of one parameter. A `blank` value says no more than an `absent` one, but was written out. */
-type Finding =
+type Checked =
   | { readonly is: 'valid'; readonly value: unknown }
   | { readonly is: 'absent' | 'blank' | 'invalid' | 'mistyped' | 'escaping' | 'unbacked' };
 
-function findValue(param: ProposedParam, raw: unknown, field: Field): Finding {
+function checkValue(param: ProposedParam, raw: unknown, field: Field): Checked {
   if (raw === null && param.nullable) return { is: 'valid', value: null };
   const mayBeBlank = param.origin !== 'quoted' && param.origin !== 'path' && raw !== null;
   if (raw === undefined || (isBlank(raw) && !(mayBeBlank && fitsSchema(raw, param.schema)))) {
@@ -137,16 +137,16 @@ export const checkValues: ValueCheck = (declared, given, request, manifest) => {
     // What a follow-up kept has been resolved once already.
     const isKept = followUp && !Object.hasOwn(followUp.supplied, param.name);
     const raw = isKept ? unresolved(own(given, param.name), param.kind) : own(given, param.name);
-    const finding = findValue(param, raw, field);
-    const isMadeUp = finding.is === 'valid' && !followUp && !isBacked(param, finding.value, field, text);
+    const checked = checkValue(param, raw, field);
+    const isMadeUp = checked.is === 'valid' && !followUp && !isBacked(param, checked.value, field, text);
     return {
       param,
       field,
       wasGiven: raw !== undefined && !isBlank(raw),
-      ...(isMadeUp ? { is: 'unbacked' as const } : finding),
+      ...(isMadeUp ? { is: 'unbacked' as const } : checked),
     };
   });
-  const first = (...kinds: Finding['is'][]): string | undefined =>
+  const first = (...kinds: Checked['is'][]): string | undefined =>
     found.find(({ is }) => kinds.includes(is))?.param.name;
 
   // A catalog has a fallback for when nobody is there to be asked.

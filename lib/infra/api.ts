@@ -41,7 +41,7 @@ export class Api extends Construct {
     machine.grantIntake(fn, API_SOURCE);
     core.grantResume(fn);
     core.ledger.grant(fn, {
-      // Only the desk reads a request's whole story, and everyone's list.
+      // Only the desk reads all of a request's details, and everyone's list.
       read: [...(core.manifest.desk ? SLOTS : STATUS_SLOTS), 'followed'],
       put: [...SIGNOFFS, 'approval'],
       query: core.manifest.desk ? ['due', 'bySubject', 'listing'] : ['due', 'bySubject'],

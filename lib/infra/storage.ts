@@ -5,8 +5,7 @@ import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3'
 import { Secret, type SecretProps } from 'aws-cdk-lib/aws-secretsmanager';
 import { Queue, QueueEncryption, type QueueProps } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import type { Options } from './options.ts';
-import { protectionOf } from './options.ts';
+import { type Options, protectionOf } from './options.ts';
 import { acknowledge } from './validation.ts';
 
 /** An encrypted queue that takes only TLS, and keeps a message for as long as SQS can. */

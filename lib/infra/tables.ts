@@ -1,8 +1,7 @@
 import { Lazy } from 'aws-cdk-lib';
 import { ProjectionType, type Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Construct } from 'constructs';
-import type { Slot } from '../core/entries.ts';
-import { SIGNOFFS } from '../core/entries.ts';
+import { SIGNOFFS, type Slot } from '../core/entries.ts';
 import type { CatalogPartition } from '../store/catalog-table.ts';
 import { INDEXES, keyOf, type MutableItem, TTL_ATTRIBUTE } from '../store/layout.ts';
 import type { Options } from './options.ts';

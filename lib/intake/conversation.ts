@@ -120,11 +120,9 @@ async function hear({ ledger, intake }: IntakeServices, thread: Thread, message:
   const answer = readReply(reply, entries);
   const overdue = await overdueFor(ledger, thread, reply, open);
   const isUnmarked = reply.inReplyTo === undefined;
-  if (
-    open &&
-    answer &&
-    (isUnmarked ? (message.sentAt ?? ledger.now()) >= open.askedAt : reply.inReplyTo === tokenOf(entries))
-  ) {
+  const couldReplyTo = ({ askedAt }: Question): boolean =>
+    isUnmarked ? (message.sentAt ?? ledger.now()) >= askedAt : reply.inReplyTo === tokenOf(entries);
+  if (open && answer && couldReplyTo(open)) {
     // With n replies overdue, only n + 1 alike show that one of them was meant for this question.
     const [said, { doubted = [], owed }] = [short([thread.id, answer]), open];
     const isInDoubt = doubted.filter((one) => one === said).length < overdue.reduce((sum, one) => sum + one.owed, 0);
@@ -150,7 +148,7 @@ const ifStored = (receipt: Receipt): Receipt | undefined =>
   receipt.as === 'conflict' || receipt.as === 'erased' ? undefined : receipt;
 
 /** Gives a question its answer. Nothing, if something else got there first. */
-async function answer(
+async function giveAnswer(
   services: IntakeServices,
   to: string,
   request: Submission,
@@ -228,7 +226,7 @@ export async function converse(services: IntakeServices, given: Message): Promis
   const refuse = (): Promise<Taken> => accept(services, { ...request, refusal: 'not_an_answer' });
   const ways: Record<Heard['as'], () => Promise<Taken>> = {
     request: () => accept(services, request),
-    answer: async () => (await answer(services, to, request, reply)) ?? refuse(),
+    answer: async () => (await giveAnswer(services, to, request, reply)) ?? refuse(),
     rewording: async () => (await reword(services, to, request, thread)) ?? accept(services, request),
     stray: refuse,
   };

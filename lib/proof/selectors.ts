@@ -1,6 +1,5 @@
 import type { Slot } from '../core/entries.ts';
-import type { Manifest } from '../core/manifest.ts';
-import { own } from '../core/manifest.ts';
+import { type Manifest, own } from '../core/manifest.ts';
 import { keyOf } from '../store/layout.ts';
 import { callOf, Graph, type State, waitsForToken } from './graph.ts';
 import { type Resource, settingOf, tablesOf } from './inventory.ts';

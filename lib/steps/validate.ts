@@ -12,8 +12,7 @@ import {
 import { type Manifest, NO_ACTION, own } from '../core/manifest.ts';
 import { type Decision, refuse, statusOf } from '../core/outcome.ts';
 import { type Circumstances, circumstancesOf, type TrustedRelease } from '../core/release.ts';
-import type { Request } from '../core/request.ts';
-import { DECODE_FAILED, type Proposal } from '../core/request.ts';
+import { DECODE_FAILED, type Proposal, type Request } from '../core/request.ts';
 import { lookAtLimits } from '../store/counters.ts';
 import type { Releases } from '../store/releases.ts';
 import { ifVerbose, type PinnedInput, type StepErrorName, type StepServices } from './step.ts';

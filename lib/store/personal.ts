@@ -3,8 +3,7 @@ import pMap from 'p-map';
 import { sha256 } from '../core/digest.ts';
 import { type RequestEntries, SLOTS, type Slots } from '../core/entries.ts';
 import type { Request } from '../core/request.ts';
-import type { Item } from './layout.ts';
-import { keyOf, PERSONAL_ATTRIBUTES, requestIdOf, TTL_ATTRIBUTE } from './layout.ts';
+import { type Item, keyOf, PERSONAL_ATTRIBUTES, requestIdOf, TTL_ATTRIBUTE } from './layout.ts';
 import type { Ledger } from './ledger.ts';
 import { UNLISTED } from './schedule.ts';
 

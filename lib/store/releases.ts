@@ -1,7 +1,13 @@
 import { digest } from '../core/digest.ts';
 import type { Manifest } from '../core/manifest.ts';
-import type { Release, Revocation, SignedRelease } from '../core/release.ts';
-import { revokedAfter, type Signature, type TrustedRelease } from '../core/release.ts';
+import {
+  type Release,
+  type Revocation,
+  revokedAfter,
+  type Signature,
+  type SignedRelease,
+  type TrustedRelease,
+} from '../core/release.ts';
 
 /** The catalog table. What it returns is unverified: see `Releases`. */
 export interface CatalogStore {

@@ -5,8 +5,7 @@ import { LambdaClient } from '@aws-sdk/client-lambda';
 import { S3Client } from '@aws-sdk/client-s3';
 import { SFNClient } from '@aws-sdk/client-sfn';
 import { SQSClient } from '@aws-sdk/client-sqs';
-import type { Services } from '../store/services.ts';
-import { connectKey } from '../store/services.ts';
+import { connectKey, type Services } from '../store/services.ts';
 import { Vault } from './vault.ts';
 
 /** Everything that the verifier reads. */

@@ -34,7 +34,7 @@ it("lists everyone's requests for a desk role, and their own for anyone else, by
   const id = everyones.requests.find(({ requester }) => requester.subject === 'ana').requestId;
   const codes = (key) =>
     Promise.all([DI, EVE, BOSS].map(async (caller) => (await desk.call(caller, key, { id })).httpStatus));
-  expect([await codes('GET /requests/{id}'), await codes('GET /requests/{id}/story')]).toEqual([
+  expect([await codes('GET /requests/{id}'), await codes('GET /requests/{id}/details')]).toEqual([
     [200, 404, 404],
     [200, 403, 403],
   ]);
@@ -67,17 +67,17 @@ it('lists the start of a long text, and nothing of an erased one', async () => {
   const { requestId: id } = await desk.send('😀'.repeat(5000));
   expect((await desk.call(DI, 'GET /requests')).requests[0].text).toBe(`${'😀'.repeat(300)}…`);
   await eraseSubject(desk.ledger, 'ana');
-  const told = [await desk.call(DI, 'GET /requests'), await desk.call(DI, 'GET /requests/{id}/story', { id })];
+  const told = [await desk.call(DI, 'GET /requests'), await desk.call(DI, 'GET /requests/{id}/details', { id })];
   expect(told).toMatchObject([{ requests: [{ requestId: id }] }, { outcome: { status: 'no_action' } }]);
   expect(JSON.stringify(told)).not.toMatch(/😀|"ana"/);
 });
 
-it("tells a story with no digest, since a question's token is made from one", async () => {
+it("gives details with no digest, since a question's token is made from one", async () => {
   const desk = await openDesk();
   const { requestId: id } = await desk.reroute(await desk.miss(), 'exchange', { items: ['lamp'], colours: ['red'] });
-  const story = await desk.call(DI, 'GET /requests/{id}/story', { id });
-  expect(story).toMatchObject({ entries: { lookup: { content: { found: { total: 2000 } } } }, withheld: ['wipe'] });
-  for (const { digest } of Object.values(await desk.entries(id))) expect(JSON.stringify(story)).not.toContain(digest);
+  const details = await desk.call(DI, 'GET /requests/{id}/details', { id });
+  expect(details).toMatchObject({ entries: { lookup: { content: { found: { total: 2000 } } } }, withheld: ['wipe'] });
+  for (const { digest } of Object.values(await desk.entries(id))) expect(JSON.stringify(details)).not.toContain(digest);
 });
 
 it('filters the approvals, and reads a bounded part of the inbox for a page', async () => {
@@ -142,7 +142,7 @@ it("describes the API with named schemas that its replies fit, and only the call
   );
   const fits = (schema, value) =>
     new Validator({ ...schema, components: structuredClone(document.components) }, '2020-12').validate(value).valid;
-  for (const path of ['/requests', '/requests/{id}', '/requests/{id}/story', '/actions']) {
+  for (const path of ['/requests', '/requests/{id}', '/requests/{id}/details', '/actions']) {
     const { schema } = document.paths[path].get.responses[200].content['application/json'];
     expect([schema.$ref, fits(schema, await desk.call(DI, `GET ${path}`, { id })), fits(schema, {})]).toEqual([
       expect.any(String),

@@ -133,8 +133,8 @@ describe('a reroute', () => {
       await desk.reroute(answered, 'track', { parcel: 'blue' }),
     ];
     expect(seconds.map(({ httpStatus }) => httpStatus)).toEqual([409, 409, 409, 409]);
-    const story = await desk.call(DI, 'GET /requests/{id}/story', { id: rerouted });
-    expect([story.followedBy, story.destinations]).toEqual([requestId, undefined]);
+    const details = await desk.call(DI, 'GET /requests/{id}/details', { id: rerouted });
+    expect([details.followedBy, details.destinations]).toEqual([requestId, undefined]);
   });
 
   it("counts against the agent's minute, and not the requester's", async () => {
@@ -171,7 +171,7 @@ describe('the route refuses, and leaves the follow-up unused', () => {
       httpStatus: 422,
       detail: expect.stringContaining('verified'),
     });
-    const { destinations } = await desk.call(DI, 'GET /requests/{id}/story', { id: unverified });
+    const { destinations } = await desk.call(DI, 'GET /requests/{id}/details', { id: unverified });
     expect(destinations.map(({ id }) => id)).toEqual(['track']);
     for (const action of ['hand_over', 'close', 'wipe'])
       expect((await desk.reroute((await desk.send(action, chooses(action))).requestId, 'track')).httpStatus).toBe(409);

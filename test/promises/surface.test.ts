@@ -59,7 +59,7 @@ it.each([
 it('keeps the routes', () => {
   expect(sorted(ROUTE_KEYS)).toEqual([
     ...['GET /actions', 'GET /approvals', 'GET /approvals/{id}', 'GET /openapi.json', 'GET /requests'],
-    ...['GET /requests/{id}', 'GET /requests/{id}/story', 'POST /approvals/{id}', 'POST /requests'],
+    ...['GET /requests/{id}', 'GET /requests/{id}/details', 'POST /approvals/{id}', 'POST /requests'],
     ...['POST /requests/{id}/input', 'POST /requests/{id}/reroute', 'POST /requests/{id}/withdraw'],
   ]);
 });

@@ -144,7 +144,7 @@ export const api: Scenarios = {
       expect((await mine.send('/requests')).body.requests).toMatchObject([{ requestId, status: 'needs_input' }]),
     );
     expect((await agent.send('/requests')).body).toEqual({ requests: [] });
-    expect((await agent.send(`/requests/${requestId}/story`)).status).toBe(403);
+    expect((await agent.send(`/requests/${requestId}/details`)).status).toBe(403);
   },
 
   async 'describes every route in its OpenAPI document'({ person }) {

@@ -22,7 +22,7 @@ async function rerouteToCredit(world: World) {
     expect((await send(`/approvals/${requestId}`, { approve: true })).status).toBe(200);
   }
   expect(await customer.outcome(requestId)).toMatchObject({ status: 'completed', rerouted: true });
-  expect((await agent.send(`/requests/${requestId}/story`)).status).toBe(200);
+  expect((await agent.send(`/requests/${requestId}/details`)).status).toBe(200);
 }
 
 /** A tour of each other catalog, through every one of its own functions. */

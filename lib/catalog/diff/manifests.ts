@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ActionManifest, Effect, Manifest } from '../../core/manifest.ts';
-import { own } from '../../core/manifest.ts';
+import { type ActionManifest, type Effect, type Manifest, own } from '../../core/manifest.ts';
 import { type Access, writesOf } from '../access.ts';
 import { approvalConditions } from '../conditions.ts';
 import { approvalInWords, code, codes, limitInWords, originInWords } from '../wording.ts';

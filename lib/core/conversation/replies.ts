@@ -13,7 +13,7 @@ import { bodyOf, COURTESIES, folded, without, yesOrNo } from './words.ts';
 const MAX_REPLY_LENGTH = 2_000;
 const MAX_ANSWER_LENGTH = 600;
 
-export type Answer = { readonly approve: boolean } | { readonly values: Values };
+export type ReplyMeaning = { readonly approve: boolean } | { readonly values: Values };
 
 type Asked = RequestEntries<'request' | Ruling>;
 type Written = Pick<Reply, 'text' | 'name'>;
@@ -130,7 +130,7 @@ function linesOf({ text, name }: Written): string[] {
  * Reads a reply as the answer to what a request asked of its requester, whether or not that is still open. It gives
  * nothing unless all of the reply is understood, and depends on its arguments alone, so that it can be replayed.
  */
-export function readReply(reply: Written, entries: Asked): Answer | undefined {
+export function readReply(reply: Written, entries: Asked): ReplyMeaning | undefined {
   const [to, ruled, lines] = [entries.request?.content, rulingOf(entries)?.content, linesOf(reply)];
   if (!to || !ruled || lines.length === 0) return undefined;
   if (ruled.allowed) {

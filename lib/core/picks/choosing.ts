@@ -1,4 +1,5 @@
-import { type Match, match, namesOf, type Option, type Setting } from './matching.ts';
+import { own } from '../manifest.ts';
+import { type Match, type MatchContext, match, namesOf, type Option } from './matching.ts';
 
 /** The most values that one list can hold. */
 export const MAX_PICKED = 50;
@@ -46,10 +47,7 @@ export interface Progress {
   readonly choices: readonly Choice[];
 }
 
-const entry = <T>(record: Readonly<Record<string, T>>, key: string): T | undefined =>
-  Object.hasOwn(record, key) ? record[key] : undefined;
-
-export const phrasesFor = ({ words }: PickInput, name: string): string[] => [entry(words, name) ?? []].flat();
+export const phrasesFor = ({ words }: PickInput, name: string): string[] => [own(words, name) ?? []].flat();
 export const paramOf = (params: readonly Pickable[], field: string): Pickable | undefined =>
   params.find(({ name }) => name === field.split('.')[0]);
 export const takenFor = ({ choices }: Progress, field: string): readonly Option[] =>
@@ -76,7 +74,7 @@ export function choose(listing: Listing, progress: Progress): Choice {
   const given = [...params.map(({ name }) => name), ...earlier];
   const pair = pairOf(field, progress);
 
-  const answer = entry(input.chosen, field);
+  const answer = own(input.chosen, field);
   const answers = [answer].flat();
   const isValue = (each: unknown): boolean => options.some(({ value }) => value === each);
   if (answer !== undefined && (!input.inWords || answers.every(isValue))) {
@@ -84,7 +82,7 @@ export function choose(listing: Listing, progress: Progress): Choice {
     const matches = answers.map((each) => ({ fits: answered(each, listing, { given, pair }) }));
     return takeEach(listing, matches);
   }
-  if (entry(input.words, param.name) === null) return open;
+  if (own(input.words, param.name) === null) return open;
   const phrases = pair ? pairedPhrases(param, pair, progress, given) : phrasesFor(input, param.name);
   if (!phrases) return open;
   if (isList) {
@@ -103,10 +101,10 @@ function matchSome(words: string, options: readonly Option[], given: readonly st
 }
 
 /** An answer is an option's value. Only where the question could not list them all may it be an option's words. */
-function answered(answer: unknown, { options, more }: Listing, setting: Setting): readonly Option[] {
+function answered(answer: unknown, { options, more }: Listing, context: MatchContext): readonly Option[] {
   const exact = options.filter(({ value }) => value === answer);
   if (exact.length > 0 || !more || typeof answer !== 'string' || answer.length > 200) return exact;
-  const { fits, telling } = match(answer, options, setting);
+  const { fits, telling } = match(answer, options, context);
   return telling ? fits : [];
 }
 
@@ -129,7 +127,7 @@ function narrowByContents(options: readonly Option[], input: PickInput, given: r
   if (options.length < 2) return options;
   let left = options;
   for (const name of Object.keys(input.words)) {
-    const heldBy = (option: Option): readonly Option[] => entry(option.holds ?? {}, name) ?? [];
+    const heldBy = (option: Option): readonly Option[] => own(option.holds ?? {}, name) ?? [];
     for (const words of new Set(phrasesFor(input, name))) {
       const fits = new Set(match(words, options.flatMap(heldBy), { given, isForList: true }).fits);
       if (fits.size > 0) left = left.filter((option) => heldBy(option).some((part) => fits.has(part)));
@@ -144,11 +142,11 @@ function narrowByContents(options: readonly Option[], input: PickInput, given: r
  */
 function pairedPhrases(param: Pickable, pair: Option, progress: Progress, given: string[]): string[] | undefined {
   const { name, pairedWith = '' } = param;
-  const [own, others] = [phrasesFor(progress.input, name), phrasesFor(progress.input, pairedWith)];
+  const [said, others] = [phrasesFor(progress.input, name), phrasesFor(progress.input, pairedWith)];
   const taken = takenFor(progress, pairedWith);
-  if (own.length === 0 || Math.max(own.length, others.length, taken.length) === 1) return own;
-  if (own.length !== others.length) return undefined;
+  if (said.length === 0 || Math.max(said.length, others.length, taken.length) === 1) return said;
+  if (said.length !== others.length) return undefined;
   const namesPair = others.map((words) => match(words, taken, { given, isForList: true }).fits.includes(pair));
-  const phrases = own.filter((_, index) => namesPair[index]);
+  const phrases = said.filter((_, index) => namesPair[index]);
   return phrases.length === 1 ? phrases : undefined;
 }

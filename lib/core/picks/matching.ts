@@ -18,7 +18,7 @@ export interface Option {
   readonly holds?: Readonly<Record<string, readonly Option[]>>;
 }
 
-export interface Setting {
+export interface MatchContext {
   /** Words that say nothing new here, such as the parameters' names. */
   readonly given?: readonly string[];
   /** The option that this pick is paired with, which "the same" refers to. */
@@ -177,8 +177,8 @@ function keepExtreme(fits: Profile[], { of, sign, ofTwo }: NonNullable<Phrase['e
  * Finds the options of which every word is true. There is no score and no best guess: a word that fits no option may
  * name something that is not on offer, so then nothing fits.
  */
-export function match<O extends Option>(words: string, options: readonly O[], setting: Setting = {}): Match<O> {
-  const { given = [], pair, isForList } = setting;
+export function match<O extends Option>(words: string, options: readonly O[], context: MatchContext = {}): Match<O> {
+  const { given = [], pair, isForList } = context;
   const exact = options.filter(({ value, label }) => [value, label].includes(words.trim()));
   if (exact.length > 0) return { fits: exact, telling: true };
 

@@ -1,3 +1,5 @@
+import { setOf } from '../values/text.ts';
+
 /** What a requester's words for one pick ask for. Whatever is not understood stays a term, which no option will fit. */
 export interface Phrase {
   /** Each clause's terms must all be true of an option. */
@@ -15,8 +17,6 @@ export interface Phrase {
   /** "The blue one", which describes a thing without naming it. */
   readonly pronoun: boolean;
 }
-
-const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 /** Words that tell no option from another. Leave out any that might, such as "other", "more" or "first". */
 const FILLER = setOf(`

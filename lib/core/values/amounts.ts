@@ -11,7 +11,8 @@ const AFTER_AMOUNT = setOf(`
   she we they me him her my your this these a an the each every per last next now today tomorrow yesterday tonight
   again twice already right straight asap instead here there too also just please pls plz thanks thank ok total cash
   refund credit debit deposit transfer payment charge fee limit overdraft loan bill rent tip discount worth standing
-  direct withdrawal transaction purchase balance
+  direct withdrawal transaction purchase balance cheque owed taken sent spent charged withdrawn debited deducted went
+  came gets like cos plus around sometime monday tuesday wednesday thursday friday saturday sunday
   al para por de del desde en con sin y o pero que porque cuando hoy ayer ahora manana esta este el la cada gracias
   bitte auf fur von vom aus nach zu zum zur zuruck ins im in mit ohne und oder aber weil heute gestern jetzt morgen
   sofort danke uberweisen uberwiesen erstatten erstattet senden schicken zahlen bezahlen bezahlt einzahlen abheben
@@ -19,8 +20,8 @@ const AFTER_AMOUNT = setOf(`
 `);
 /** Adverbs, and German's participles. */
 const ALSO_AFTER_AMOUNT = /^(?!july|family)\w{2,}ly$|mente$|^(ab|ein|aus|zuruck)?ge\w+(t|en)$/;
-/** These lead on to what is counted, if anything is: "2 more tickets". */
-const COMPARES = setOf('more less extra mas menos mehr weniger');
+/** These lead on to what is counted, if anything is: "2 more tickets", "3 missing items". */
+const LEADS_ON = setOf('more less extra missing left paid mas menos mehr weniger');
 
 const UNITS = /^(k?g|kilos?|lbs?|oz|[kcm]?m|met(er|re)s?|miles?|m?l|lit(er|re)s?|[kmgt]b|hours?|days?|percent|[ap]m)$/;
 
@@ -82,7 +83,7 @@ function countsSomething(tokens: readonly Token[], { values, first, next }: Stat
 
   // In "2 or 3 days", both count days.
   const isRange = /^(or|to)$/.test(wordAt(next)) && tokens[next + 1]?.values && wordAt(next + 2).endsWith('s');
-  const after = tokens[isRange ? next + 2 : COMPARES.has(wordAt(next)) ? next + 1 : next];
+  const after = tokens[isRange ? next + 2 : LEADS_ON.has(wordAt(next)) ? next + 1 : next];
   if (!after || !/^[ -]?$/.test(after.gap) || namesCurrency(after)) return false;
   if (after.gap !== ' ' || UNITS.test(after.word) || /^[A-Z]{3}$/.test(after.written)) return !isShouted(after);
   // Little but money has two decimals.

@@ -2,12 +2,17 @@ const DIGIT = 'one|two|three|four|five|six|seven|eight|nine';
 const TENS = 'twenty|thirty|fou?rty|fifty|sixty|seventy|eighty|ninety';
 const GERMAN_DIGIT = 'ein|zwei|drei|vier|fünf|sechs|sieben|acht|neun';
 const GERMAN_TENS = '(?:zwan|vier|fünf|sech|sieb|acht|neun)zig|drei(?:ß|ss)ig';
+const BOOKED = 'adults|kids|children|people|guests|rooms|nights';
 
 /** Turns of phrase and loose spellings, each with the regular form that is read in its place. */
 const IDIOMS: readonly (readonly [pattern: string, regular: string])[] = [
-  // A count that no number word gives.
-  ['\\ba (?=(?:dollar|buck|pound|quid|euro|single)\\b|grand(?! ?\\w))', 'one '],
+  // A count that no number word gives. After a number, as in "twenty a pound" or "half a dollar", "a" is none.
+  [
+    `\\ba (?<!(?:${TENS}|hundred|thousand|half) a )(?=(?:dollar|buck|pound|quid|euro|single)\\b|grand(?! ?\\w))`,
+    'one ',
+  ],
   ['\\ban (?=hour and a half)', 'one '],
+  ['\\bfor an? (?=(?:hour|night|day|week|month|year|person|adult|child)\\b)', 'for one '],
   ['\\b(?:a (?:couple|pair)(?: of)?|un par de|both|twice|zu zweit)\\b', 'two'],
   ['\\bzu dritt\\b', 'drei'],
   ['\\bzu (vier|fünf|sechs)t\\b', '$1'],
@@ -24,7 +29,10 @@ const IDIOMS: readonly (readonly [pattern: string, regular: string])[] = [
   ["(?<=hundred|thousand) (?:&|'?n'?) ", ' and '],
   ['(?<=hundred|thousand), and ', ' and '],
   ['\\b(for|of)(?=\\d)', '$1 '],
-  ['\\b(qty|quantity|amount|total|adults|kids|children|guests|rooms|nights)-(?=\\d)', '$1 '],
+  [`\\b(qty|quantity|amount|total|${BOOKED})-(?=\\d)`, '$1 '],
+  [`(\\d)(${BOOKED})(?=\\d)`, '$1 $2 '],
+  ['(\\d)-?ish\\b', '$1'],
+  ['(\\d) ?¢', '$1 cents'],
   ['\\bu\\.?s\\.? (?=dollar)', 'US '],
   // Numerals.
   ['(?<![\\w.,-])(\\d{1,3})k(\\d)\\b', '$1 thousand $2 hundred'],

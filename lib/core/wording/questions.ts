@@ -8,7 +8,7 @@ import { type Localized, readerOfRequest } from './locales.ts';
 import { say } from './messages.ts';
 
 /** A longer list of choices is left to the form. */
-const MAX_LISTED = 12;
+const MAX_NAMED_CHOICES = 12;
 
 /** The start of a description that can stand in a sentence, as in "The country, as its ISO code." */
 const NOUN_PHRASE =
@@ -73,7 +73,7 @@ function hintsFor(field: Field, to: Localized | undefined): (string | undefined 
   const show = (value: unknown): string => showValue(value, kind, reader);
   const count = whole.maxItems !== undefined && say(to, 'max_items', { max: whole.maxItems });
   if (schema.type === 'boolean') return [say(to, 'yes_or_no')];
-  if (schema.enum && schema.enum.length <= MAX_LISTED)
+  if (schema.enum && schema.enum.length <= MAX_NAMED_CHOICES)
     return [listOf(schema.enum.map(String), to, 'disjunction'), count];
 
   const step = schema.type === 'integer' ? 1 : 0;

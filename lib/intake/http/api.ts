@@ -6,12 +6,11 @@ import { circumstancesOf, whyWithdrawn } from '../../core/release.ts';
 import { REQUEST_ID } from '../../store/layout.ts';
 import { getApproval, getApprovals, postApproval } from './approvals.ts';
 import { type Authorizer, callerOf } from './callers.ts';
-import { getRequests, getStory, postReroute } from './desk.ts';
+import { getDetails, getRequests, postReroute } from './desk.ts';
 import { openApiDocument } from './openapi.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';
 import { getRequest, postInput, postRequest, postWithdrawal } from './requests.ts';
-import type { Route, RouteKey } from './route.ts';
-import { type ApiServices, deployedRelease, parseInput } from './route.ts';
+import { type ApiServices, deployedRelease, parseInput, type Route, type RouteKey } from './route.ts';
 import * as schemas from './schemas.ts';
 
 const getActions: Route = {
@@ -48,7 +47,7 @@ export const ROUTES: Readonly<Record<RouteKey, Route>> = {
   'POST /requests': postRequest,
   'GET /requests': getRequests,
   'GET /requests/{id}': getRequest,
-  'GET /requests/{id}/story': getStory,
+  'GET /requests/{id}/details': getDetails,
   'POST /requests/{id}/reroute': postReroute,
   'POST /requests/{id}/input': postInput,
   'POST /requests/{id}/withdraw': postWithdrawal,

@@ -8,7 +8,7 @@ import { localize } from '../../core/wording/locales.ts';
 import type { Ledger } from '../../store/ledger.ts';
 import { listRequests, readListed, summaryOf } from '../../store/listing.ts';
 import { rerouteOf } from '../follow-up.ts';
-import { destinationOf, storyOf, whyNoDestination } from '../story.ts';
+import { destinationOf, detailsOf, whyNoDestination } from '../request-details.ts';
 import { jsonReply, Problem } from './problem.ts';
 import { counted, PREFER, SUBMITTED, submit, whyUnfit } from './requests.ts';
 import { type Call, deployedRelease, deskOf, parseInput, queryParameters, type Route } from './route.ts';
@@ -50,16 +50,16 @@ async function checkAtDesk(call: Call): Promise<void> {
   throw new Problem(403, 'This takes a role that the catalog lists under `desk`, in a release that is in force.');
 }
 
-export const getStory: Route = {
-  operationId: 'getStory',
+export const getDetails: Route = {
+  operationId: 'getDetails',
   summary: "Read all that is known of anyone's request. For a desk role.",
-  reply: schemas.Story,
-  statuses: { 200: 'The story so far.', ...FOR_THE_DESK },
+  reply: schemas.RequestDetails,
+  statuses: { 200: 'All that is known of it so far.', ...FOR_THE_DESK },
   async handle(call) {
     await checkAtDesk(call);
-    const story = await storyOf(call.services, await deployedRelease(call.services), call.id);
-    if (!story) throw new Problem(404, 'There is no request with this id.');
-    return jsonReply(200, story);
+    const details = await detailsOf(call.services, await deployedRelease(call.services), call.id);
+    if (!details) throw new Problem(404, 'There is no request with this id.');
+    return jsonReply(200, details);
   },
 };
 

@@ -23,8 +23,7 @@ import {
 } from '../../core/wording/locales.ts';
 import { invalidFields, questionFor } from '../../core/wording/questions.ts';
 import { followUpTo } from '../follow-up.ts';
-import type { Submission } from '../intake.ts';
-import { accept } from '../intake.ts';
+import { accept, type Submission } from '../intake.ts';
 import { Minute, secondsUntilNextMinute, waitingTurns, whoIs } from '../rate.ts';
 import { withdraw } from './approvals.ts';
 import { jsonReply, Problem, type Reply } from './problem.ts';

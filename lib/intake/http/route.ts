@@ -13,7 +13,7 @@ export const ROUTE_KEYS = [
   'POST /requests',
   'GET /requests',
   'GET /requests/{id}',
-  'GET /requests/{id}/story',
+  'GET /requests/{id}/details',
   'POST /requests/{id}/reroute',
   'POST /requests/{id}/input',
   'POST /requests/{id}/withdraw',

@@ -139,7 +139,7 @@ export const RequestSummary = Outcome.pick({
 
 export const Requests = z.object({ requests: z.array(RequestSummary), next });
 
-export const Story = z.object({
+export const RequestDetails = z.object({
   outcome: Outcome,
   entries: values.describe("The ledger's entries by slot, as `show --json` gives them, less their digests."),
   history: z

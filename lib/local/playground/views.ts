@@ -7,7 +7,7 @@ import { approvalInWords, limitInWords } from '../../catalog/wording.ts';
 import { seatsOf, widestApproval } from '../../core/approvals.ts';
 import { type Manifest, permittedActions } from '../../core/manifest.ts';
 import type { Circumstances } from '../../core/release.ts';
-import { type Story, storyOf } from '../../intake/story.ts';
+import { detailsOf, type RequestDetails } from '../../intake/request-details.ts';
 import { readRows } from '../../rows.ts';
 import type { LocalStack } from '../stack.ts';
 
@@ -48,7 +48,7 @@ export interface Overview {
   readonly newest?: string;
 }
 
-export interface RunView extends Story {
+export interface RunView extends RequestDetails {
   readonly path: readonly string[];
   /** What its functions logged as going wrong. */
   readonly errors: readonly string[];
@@ -105,6 +105,6 @@ export async function runView(
   errors: readonly string[],
 ): Promise<RunView | undefined> {
   const { services, stepFunctions } = stack;
-  const story = await storyOf(services, await services.releases.load(services.deployment.release), requestId);
-  return story && { ...story, path: stepFunctions.executions.get(requestId)?.path ?? [], errors };
+  const details = await detailsOf(services, await services.releases.load(services.deployment.release), requestId);
+  return details && { ...details, path: stepFunctions.executions.get(requestId)?.path ?? [], errors };
 }

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Outcome } from '../../core/outcome.ts';
-import type { Story } from '../../intake/story.ts';
+import type { RequestDetails } from '../../intake/request-details.ts';
 import { type Api, type Approval, asRefusal, Refused } from '../shared/api.ts';
 import { RerouteForm } from '../shared/forms.tsx';
 import { linkTo, type Paging, usePolled } from '../shared/hooks.ts';
 import { ApprovalCards } from '../shared/inbox.tsx';
 import { Failure, FilterChoice, Name, Pager } from '../shared/parts.tsx';
-import { Details, Exchange, Reply } from '../shared/story.tsx';
+import { Details, Exchange, Reply } from '../shared/request-details.tsx';
 
 /** Each look is paid for, and a notice brings what is urgent. */
 export const PAUSE_MS = 15_000;
@@ -80,15 +80,15 @@ export function Inbox({ api, actions, paging }: InboxProps): VNode {
 /** As much of one request as this person may see. An approver reads its outcome only once they have answered. */
 interface Seen {
   readonly approval: Approval | Refused;
-  readonly story?: Story;
+  readonly details?: RequestDetails;
   readonly outcome?: Outcome;
 }
 
 async function look(api: Api, requestId: string, atDesk: boolean): Promise<Seen> {
   const approval = await api.approval(requestId).catch(asRefusal);
-  const told = await (atDesk ? api.story(requestId) : api.outcome(requestId)).catch(asRefusal);
+  const told = await (atDesk ? api.details(requestId) : api.outcome(requestId)).catch(asRefusal);
   if (told instanceof Refused) return { approval };
-  return 'outcome' in told ? { approval, story: told, outcome: told.outcome } : { approval, outcome: told };
+  return 'outcome' in told ? { approval, details: told, outcome: told.outcome } : { approval, outcome: told };
 }
 
 export function RequestView(props: { readonly api: Api; readonly requestId: string; readonly atDesk: boolean }): VNode {
@@ -100,7 +100,7 @@ export function RequestView(props: { readonly api: Api; readonly requestId: stri
     () => look(api, requestId, atDesk),
     ({ outcome }) => (outcome?.status === 'pending' ? PAUSE_WHILE_RUNNING_MS : PAUSE_MS),
   );
-  const { approval, story, outcome } = value ?? {};
+  const { approval, details, outcome } = value ?? {};
   const onAnswered = (_: Approval, approved: boolean): void => {
     setAnswer(approved ? 'You approved this.' : 'You denied this.');
     heading.current?.focus();
@@ -116,7 +116,7 @@ export function RequestView(props: { readonly api: Api; readonly requestId: stri
         <Failure error={error} />
         <div class="stack" aria-live="polite">
           {answer && <strong>{answer}</strong>}
-          {story ? <Exchange story={story} /> : outcome && <Reply outcome={outcome} />}
+          {details ? <Exchange details={details} /> : outcome && <Reply outcome={outcome} />}
           {refusal && (
             <p class="quiet">
               {refusal.status === 404 ? 'There is no such request for you to see or answer.' : refusal.message}
@@ -127,8 +127,8 @@ export function RequestView(props: { readonly api: Api; readonly requestId: stri
       {approval && !(approval instanceof Refused) && (
         <ApprovalCards waiting={[{ approval, api }]} onAnswered={onAnswered} />
       )}
-      {story && <RerouteForm {...{ story, api }} onSent={(sent) => location.assign(linkTo(sent.requestId))} />}
-      {story && <Details story={story} />}
+      {details && <RerouteForm {...{ details, api }} onSent={(sent) => location.assign(linkTo(sent.requestId))} />}
+      {details && <Details details={details} />}
     </section>
   );
 }

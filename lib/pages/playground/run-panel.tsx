@@ -6,7 +6,7 @@ import type { TokenClaims } from '../../local/tokens.ts';
 import { RerouteForm, ValuesForm } from '../shared/forms.tsx';
 import { useSettled, useTask } from '../shared/hooks.ts';
 import { Clipped, Failure, Name, Part, TONES } from '../shared/parts.tsx';
-import { Details, Exchange } from '../shared/story.tsx';
+import { Details, Exchange } from '../shared/request-details.tsx';
 import { Graph } from './graph.tsx';
 import { apiAs } from './server.ts';
 
@@ -40,7 +40,7 @@ export function RunPanel({ run, absence, change, onUse, ...acting }: Props): VNo
         <h2 id="outcome" tabIndex={-1} ref={heading}>
           Outcome
         </h2>
-        {run ? <Exchange story={run} /> : <p class="quiet">{absence}</p>}
+        {run ? <Exchange details={run} /> : <p class="quiet">{absence}</p>}
         {!!run?.errors.length && (
           <Part title="From the log">
             <div class="banner">
@@ -55,7 +55,7 @@ export function RunPanel({ run, absence, change, onUse, ...acting }: Props): VNo
         path={run?.path ?? []}
         tone={run ? TONES[run.outcome.status] : 'plain'}
       />
-      {run && <Details story={run} />}
+      {run && <Details details={run} />}
     </section>
   );
 }
@@ -112,7 +112,7 @@ function NextSteps({ run, catalog: { manifest }, picked, show }: Acting & { read
       {run.destinations && (
         <details open={!fields}>
           <summary>At the desk</summary>
-          <RerouteForm story={run} api={apiAs(agent)} onSent={(outcome) => show(outcome.requestId)}>
+          <RerouteForm details={run} api={apiAs(agent)} onSent={(outcome) => show(outcome.requestId)}>
             <p class="quiet">
               You reroute as <Name>{agent.subject}</Name> ({agent.roles.join(', ')}).
             </p>

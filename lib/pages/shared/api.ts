@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import type { Outcome } from '../../core/outcome.ts';
 import type { Values } from '../../core/request.ts';
 import type * as schemas from '../../intake/http/schemas.ts';
-import type { Story } from '../../intake/story.ts';
+import type { RequestDetails } from '../../intake/request-details.ts';
 import type { RequestSummary } from '../../store/listing.ts';
 
 export type Approval = z.infer<typeof schemas.Approval>;
@@ -60,7 +60,7 @@ export class Api {
   actions = (): Promise<Actions> => this.#call('actions');
   requests = (filter: Filter): Promise<RequestPage> => this.#call(withQuery('requests', filter));
   outcome = (id: string): Promise<Outcome> => this.#call(`requests/${id}`);
-  story = (id: string): Promise<Story> => this.#call(`requests/${id}/story`);
+  details = (id: string): Promise<RequestDetails> => this.#call(`requests/${id}/details`);
   input = (id: string, params: Values): Promise<Outcome> => this.#call(`requests/${id}/input`, { params });
   withdraw = (id: string): Promise<Outcome> => this.#call(`requests/${id}/withdraw`, {});
   reroute = (id: string, action: string, params: Values): Promise<Outcome> =>

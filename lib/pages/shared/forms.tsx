@@ -2,7 +2,7 @@ import type { ComponentChildren, TargetedSubmitEvent, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Outcome } from '../../core/outcome.ts';
 import type { Values } from '../../core/request.ts';
-import type { Story } from '../../intake/story.ts';
+import type { RequestDetails } from '../../intake/request-details.ts';
 import type { Api } from './api.ts';
 import { FieldControl, type FormField, valueIn } from './field-control.tsx';
 import { useTask } from './hooks.ts';
@@ -48,13 +48,13 @@ export function ValuesForm({ title, note, button, fields, params, send, children
 }
 
 interface RerouteProps {
-  readonly story: Story;
+  readonly details: RequestDetails;
   readonly api: Api;
   readonly onSent: (outcome: Outcome) => void;
   readonly children?: ComponentChildren;
 }
 
-export function RerouteForm({ story: { outcome, destinations }, api, onSent, children }: RerouteProps): VNode | null {
+export function RerouteForm({ details: { outcome, destinations }, api, onSent, children }: RerouteProps): VNode | null {
   const [id, setId] = useState('');
   if (!destinations) return null;
   if (destinations.length === 0) return <p class="quiet">It can’t be rerouted: no action is open to this requester.</p>;

@@ -100,7 +100,7 @@ export function Names({ names }: { readonly names: readonly string[] }): VNode {
   return <>{names.map((name, index) => [index > 0 && ', ', <code key={name}>{name}</code>])}</>;
 }
 
-/** A titled part of a request's story. */
+/** A titled part of a request's page. */
 export function Part(props: {
   readonly title: string;
   readonly note?: string;

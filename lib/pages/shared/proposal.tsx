@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { permitContentOf, type RequestEntries, rulingOf } from '../../core/entries.ts';
 import type { ToolCall, Values } from '../../core/request.ts';
 import { visible } from '../../core/wording/visible.ts';
-import type { Story } from '../../intake/story.ts';
+import type { RequestDetails } from '../../intake/request-details.ts';
 import { Clipped, ERASED, Name, Names, Part, ValueList } from './parts.tsx';
 
 interface Props {
-  readonly story: Story;
+  readonly details: RequestDetails;
 }
 
 /** A model's input can be any JSON at all. */
@@ -42,7 +42,7 @@ function proposed({ proposal, request, input, decision }: RequestEntries): VNode
   return content.calls.map((call) => <Call key={call} {...call} />);
 }
 
-export function Proposal({ story: { entries, offered, withheld } }: Props): VNode {
+export function Proposal({ details: { entries, offered, withheld } }: Props): VNode {
   const wasAsked = !entries.request?.record.followsUp;
   const roles = entries.request?.record.roles.join(' and ');
   return (
@@ -67,7 +67,7 @@ export function Proposal({ story: { entries, offered, withheld } }: Props): VNod
   );
 }
 
-export function Lookup({ story: { entries } }: Props): VNode | null {
+export function Lookup({ details: { entries } }: Props): VNode | null {
   const [looked, ruled] = [entries.lookup?.content, rulingOf(entries)?.content];
   if (!looked || looked.ended === 'refused') return null;
   const takenFor = (field: string): unknown[] => {
@@ -118,7 +118,7 @@ export function Lookup({ story: { entries } }: Props): VNode | null {
 }
 
 /** What the handler gets, and what it gave back. */
-export function Effect({ story: { entries } }: Props): VNode | null {
+export function Effect({ details: { entries } }: Props): VNode | null {
   const permit = permitContentOf(entries);
   if (!permit) return null;
   const { args, params } = permit;

@@ -50,7 +50,7 @@ export function RequestList({ title, read, actions, paging, turn, pauseMs, shown
       )}
       <ul class="requests">
         {value?.requests.map((request) => (
-          <Row key={request.requestId} request={request} isShown={request.requestId === shownId} />
+          <RequestRow key={request.requestId} request={request} isShown={request.requestId === shownId} />
         ))}
       </ul>
       <Pager paging={paging} next={value?.next} />
@@ -58,7 +58,7 @@ export function RequestList({ title, read, actions, paging, turn, pauseMs, shown
   );
 }
 
-function Row({ request, isShown }: { readonly request: RequestSummary; readonly isShown: boolean }): VNode {
+function RequestRow({ request, isShown }: { readonly request: RequestSummary; readonly isShown: boolean }): VNode {
   const { requestId, text = ERASED, status, action, requester, receivedAt, followsUp, followedBy, rerouted } = request;
   const link = rerouted ? 'rerouted' : followsUp && 'a follow-up';
   const notes = [requester?.verified === false && 'unverified', action, link, followedBy && 'followed up'];

@@ -1,5 +1,4 @@
-import type { Question } from '../access.ts';
-import { surest } from '../access.ts';
+import { type Question, surest } from '../access.ts';
 import * as calls from '../calls.ts';
 import { fail, type Objection, unknown } from '../findings.ts';
 import { type Resource, settingOf } from '../inventory.ts';

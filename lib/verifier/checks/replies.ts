@@ -1,4 +1,4 @@
-import { type Answer, readReply } from '../../core/conversation/replies.ts';
+import { type ReplyMeaning, readReply } from '../../core/conversation/replies.ts';
 import { tokenOf } from '../../core/conversation/thread.ts';
 import { digest } from '../../core/digest.ts';
 import { type RequestEntries, rulingOf } from '../../core/entries.ts';
@@ -7,7 +7,7 @@ import { firstFailure, type Observation } from '../report.ts';
 import type { LedgerRow } from '../rows.ts';
 
 /** A reply that was taken as this answer is the requester's, is to this question, and reads the same again. */
-export function checkReply(reply: Reply, asked: RequestEntries, taken: Answer): Observation {
+export function checkReply(reply: Reply, asked: RequestEntries, taken: ReplyMeaning): Observation {
   const { caller, thread } = asked.request?.content ?? {};
   const { from, inReplyTo } = reply;
   return firstFailure(

@@ -2,14 +2,14 @@ import type { VNode } from 'preact';
 import { SIGNOFFS } from '../../core/entries.ts';
 import { REQUESTER } from '../../core/manifest.ts';
 import type { Outcome, Reason } from '../../core/outcome.ts';
-import type { Story } from '../../intake/story.ts';
+import type { RequestDetails } from '../../intake/request-details.ts';
 import { Checks } from './checks.tsx';
 import { linkTo } from './hooks.ts';
 import { Clipped, ERASED, Name, Names, Part, StatusBadge, TONES, When } from './parts.tsx';
 import { Effect, Lookup, Proposal } from './proposal.tsx';
 
 interface Props {
-  readonly story: Story;
+  readonly details: RequestDetails;
 }
 
 /** For the reasons whose message, being for the requester, gives no cause. */
@@ -45,7 +45,7 @@ export function Reply({ outcome }: { readonly outcome: Outcome }): VNode {
 }
 
 /** Who asked for what, what they were told, and why. */
-export function Exchange({ story: { outcome, entries, followedBy, withheld = [] } }: Props): VNode {
+export function Exchange({ details: { outcome, entries, followedBy, withheld = [] } }: Props): VNode {
   const { record, content, at = '' } = entries.request ?? {};
   const { requestId, followsUp, reason, status } = outcome;
   const cause = CAUSES[reason];
@@ -101,7 +101,7 @@ const ENDINGS: Partial<Record<Reason, string>> = {
   approval_expired: 'nobody answered in time',
 };
 
-function Seats({ story: { entries, seats, outcome } }: Props): VNode | null {
+function Seats({ details: { entries, seats, outcome } }: Props): VNode | null {
   if (seats.length === 0) return null;
   const { hold, approval } = entries;
   const answers = [...SIGNOFFS, 'approval' as const].flatMap((slot) => (entries[slot]?.record ? entries[slot] : []));
@@ -145,7 +145,7 @@ function Seats({ story: { entries, seats, outcome } }: Props): VNode | null {
   );
 }
 
-function Limits({ story: { limits, outcome } }: Props): VNode | null {
+function Limits({ details: { limits, outcome } }: Props): VNode | null {
   if (limits.length === 0) return null;
   const { reason, roomAt } = outcome;
   return (
@@ -171,25 +171,25 @@ function Limits({ story: { limits, outcome } }: Props): VNode | null {
 }
 
 /** How the outcome came about. */
-export function Details({ story }: Props): VNode {
+export function Details({ details }: Props): VNode {
   return (
     <>
       <div class="columns">
         <div class="stack">
-          <Proposal story={story} />
-          <Lookup story={story} />
-          <Effect story={story} />
+          <Proposal details={details} />
+          <Lookup details={details} />
+          <Effect details={details} />
         </div>
         <div class="stack">
-          <Seats story={story} />
-          <Limits story={story} />
-          <Checks entries={story.entries} />
+          <Seats details={details} />
+          <Limits details={details} />
+          <Checks entries={details.entries} />
         </div>
       </div>
       <details>
         <summary>Every entry in the ledger</summary>
         <ol class="history">
-          {story.history.map(({ at, slot, lines }) => (
+          {details.history.map(({ at, slot, lines }) => (
             <li key={slot}>
               <small>
                 <When at={at} exact /> <code>{slot}</code>

@@ -21,7 +21,7 @@ export interface Destination extends Pick<ActionManifest, 'description' | 'effec
 }
 
 /** All that is known of one request. */
-export interface Story {
+export interface RequestDetails {
   readonly outcome: Outcome;
   readonly entries: RequestEntries;
   readonly history: readonly Told[];
@@ -79,11 +79,11 @@ function withoutDigests(entries: RequestEntries): RequestEntries {
 }
 
 /** `deployed` is the release that a reroute would run on. */
-export async function storyOf(
+export async function detailsOf(
   { ledger, releases }: { readonly ledger: Ledger; readonly releases: Releases },
   deployed: TrustedRelease | undefined,
   requestId: string,
-): Promise<Story | undefined> {
+): Promise<RequestDetails | undefined> {
   const entries = await ledger.readAll({ requestId });
   const [outcome, release] = [currentOutcome(requestId, entries), entries.decision?.record?.release];
   if (!outcome || !entries.request) return undefined;
@@ -94,12 +94,12 @@ export async function storyOf(
   const action = then && own(then.actions, outcome.action ?? '');
   const limits = action?.limits?.map((limit) => limitInWords(limit, action).replaceAll('`', '')) ?? [];
   const [history, seats] = [historyOf(entries), seatsOf(permitOf(entries)?.approval)];
-  const story = { outcome, entries: withoutDigests(entries), history, seats, limits, followedBy, offered, withheld };
-  if (!deployed?.manifest.desk || !isMissed(outcome, entries) || followedBy || entries.erasure) return story;
+  const details = { outcome, entries: withoutDigests(entries), history, seats, limits, followedBy, offered, withheld };
+  if (!deployed?.manifest.desk || !isMissed(outcome, entries) || followedBy || entries.erasure) return details;
 
   const request = contentOf(entries.request);
   const destinations = Object.keys(deployed.manifest.actions)
     .filter((id) => !whyNoDestination(deployed, request, id, ledger.now()))
     .map((id) => destinationOf(deployed.manifest, request, id, ledger.now()));
-  return { ...story, destinations };
+  return { ...details, destinations };
 }
