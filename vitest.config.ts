@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
-import { unitTests } from './test/support/unit-tests.ts';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { unitProjects } from './test/support/unit-tests.ts';
 
 const source = (file: string): string => fileURLToPath(new URL(`lib/${file}.ts`, import.meta.url));
 
@@ -11,12 +11,11 @@ const APART = ['browser', 'deploy', 'package', 'soak'];
 const RUNTIME = ['core', 'model', 'catalogs', 'scenarios', 'cli', 'dev'];
 
 function testsOf(mode: string): string[] {
-  if (mode === 'unit') return unitTests();
   if (mode === 'runtime') return RUNTIME.map((folder) => `test/${folder}/**/*.test.ts`);
   return [APART.includes(mode) ? `test/${mode}/**/*.test.ts` : 'test/**/*.test.ts'];
 }
 
-export default defineConfig(({ mode }) => ({
+const configFor = (mode: string): ViteUserConfig => ({
   resolve: {
     alias: {
       'action-selector/cdk': source('cdk'),
@@ -38,4 +37,8 @@ export default defineConfig(({ mode }) => ({
       CDK_VALIDATION: 'false',
     },
   },
-}));
+});
+
+export default defineConfig(({ mode }) =>
+  mode === 'unit' ? { test: { projects: unitProjects(configFor(mode)) } } : configFor(mode),
+);

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import pMap from 'p-map';
 import { percent } from '../lib/eval/summary.ts';
 import { expire, LOOK_AT_WAIT_EVERY_MS, type SweepServices, sweep } from '../lib/steps/sweep.ts';
 import { EXPIRIES_AT_ONCE } from '../lib/steps/sweeper.ts';
-import { DynamoLedger } from '../lib/store/dynamo-ledger.ts';
 import { type Item, SHARDS } from '../lib/store/layout.ts';
-import { connectDelivery } from '../lib/store/services.ts';
+import { connectBasics, connectDelivery } from '../lib/store/services.ts';
 import { Audit, startAudit } from '../lib/verifier/audit.ts';
 import { seal } from '../lib/verifier/checkpoints.ts';
 import { CALLS_A_SECOND } from '../lib/verifier/execution-list.ts';
@@ -23,37 +23,37 @@ import { REQUESTS } from './loopback-model.ts';
 import type { Rig } from './rig.ts';
 import { ASSUMED, usageOf } from './usage.ts';
 
-const [A_SECOND, WAITING, AUDITED, REPLAYS] = [100, 10_000, 10_000, 2000];
+const [A_SECOND, WAITING, AUDITED, REPLAYS] = [100, 10_000, 10_000, 6000];
 
 /** Each second, in the smallest Regions. A new table takes these many units. */
 const QUOTAS = { reads: 12_000, writes: 4000, describe: 10, list: 2 };
 
 const row = (name: string, used: number, limit: number): Row => [name, fixed(used, 1), limit, percent(used / limit)];
 
-/** The CPU time of an expiry, the SDK's signing and parsing included. The emulator answers once, and is then replayed. */
-async function expiryCpuMs(services: SweepServices, rig: Rig, requestId: string): Promise<number> {
+/**
+ * The milliseconds of CPU and of running that an expiry takes, among as many others as the sweeper runs at once. The
+ * emulator answers each call once, and that is then replayed with a delay, so the SDK still signs and parses.
+ */
+async function timeOfExpiry(services: SweepServices, rig: Rig, requestId: string): Promise<[number, number]> {
   const { clientConfig, deployment } = rig.stack.services;
   const real = new DynamoDBClient({ ...clientConfig }).config.requestHandler;
-  const answers: { response: object }[] = [];
-  let [isReplay, next] = [false, 0];
-  async function handle(request: never): Promise<object> {
-    if (!isReplay) {
-      const { response } = await real.handle(request, {});
-      answers.push({ response: Object.assign(response, { body: await buffer(response.body) }) });
+  const answers = new Map<string, object>();
+  async function handle(request: { headers: Record<string, string> }): Promise<object> {
+    const call = `${request.headers['x-amz-target']} ${request.headers['content-length']}`;
+    if (!answers.has(call)) {
+      const { response } = await real.handle(request as never, {});
+      answers.set(call, { response: Object.assign(response, { body: await buffer(response.body) }) });
     }
-    return answers[next++ % answers.length] as object;
+    return sleep(ASSUMED.awsCallMs, answers.get(call) as object);
   }
-  const ledger = new DynamoLedger(
-    deployment.ledgerTable,
-    new DynamoDBClient({ ...clientConfig, requestHandler: { handle } }),
-  );
+  const replaying = { ...clientConfig, requestHandler: { handle } };
+  const { ledger } = connectBasics(deployment, replaying);
   const once = async (): Promise<void> =>
     expire({ ...services, ledger }, requestId, await ledger.readAll({ requestId }));
   await once();
-  isReplay = true;
-  const before = cpuMs();
-  for (let replay = 0; replay < REPLAYS; replay++) await once();
-  return (cpuMs() - before) / REPLAYS;
+  const [cpuBefore, started] = [cpuMs(), performance.now()];
+  await pMap(Array(REPLAYS).keys(), once, { concurrency: SHARDS.length * EXPIRIES_AT_ONCE });
+  return [(cpuMs() - cpuBefore) / REPLAYS, (performance.now() - started) / REPLAYS];
 }
 
 async function sweeperRows(rig: Rig): Promise<Row[]> {
@@ -74,17 +74,15 @@ async function sweeperRows(rig: Rig): Promise<Row[]> {
     expire(services, ended, await stack.ledger.readAll({ requestId: ended })),
   );
   const look = await usageOf(rig, () => sweep(services, waiting));
-  const cpuMsACall = (await expiryCpuMs(services, rig, timed)) / expiry.calls;
+  const [cpu, running] = await timeOfExpiry(services, rig, timed);
 
   const looksASecond = WAITING / (LOOK_AT_WAIT_EVERY_MS / 1000);
   const each = (name: 'calls' | 'readUnits' | 'writeUnits'): number =>
     A_SECOND * expiry[name] + looksASecond * look[name];
-  const cpu = (60 * each('calls') * cpuMsACall) / 1000;
-  const inTurn = (A_SECOND * expiry.calls) / EXPIRIES_AT_ONCE + looksASecond * look.calls;
-  const network = (60 * inTurn * ASSUMED.awsCallMs) / 1000 / SHARDS.length;
+  const secondsAMinute = (msAnExpiry: number): number => (60 * each('calls') * msAnExpiry) / expiry.calls / 1000;
   return [
-    row('Sweeper: seconds of CPU a minute', cpu, 60),
-    row('Sweeper: seconds of waiting for calls a minute', network, 60),
+    row('Sweeper: seconds of CPU a minute', secondsAMinute(cpu), 60),
+    row('Sweeper: seconds of running a minute', secondsAMinute(running), 60),
     row('Sweeper: read units a second', each('readUnits'), QUOTAS.reads),
     row('Sweeper: write units a second', each('writeUnits'), QUOTAS.writes),
     row('Sweeper: DescribeExecution a second', looksASecond, QUOTAS.describe),

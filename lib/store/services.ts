@@ -71,7 +71,9 @@ export function connectBasics(
   config: ClientConfig = {},
   now?: () => number,
 ): Basics<DynamoLedger> {
-  return { ledger: new DynamoLedger(at.ledgerTable, new DynamoDBClient({ ...config }), now), log: connectLog() };
+  // Otherwise the SDK builds its chain of middleware anew for each call, and the sweeper makes hundreds a second.
+  const client = new DynamoDBClient({ ...config, cacheMiddleware: true });
+  return { ledger: new DynamoLedger(at.ledgerTable, client, now), log: connectLog() };
 }
 
 export function connectCatalog(at: Pick<Deployment, 'catalogTable'>, config: ClientConfig = {}): CatalogStore {

@@ -1,11 +1,11 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
 /** A synthesis takes the CDK, in this process or in another. */
 const SLOW = /^(aws-cdk-lib|node:child_process)/;
 
 /** The test files that import nothing slow, directly or through any other file of this repository. */
-export function unitTests(): string[] {
+function unitTests(): string[] {
   const entryPoints = readdirSync('test', { recursive: true })
     .filter((file) => file.endsWith('.test.ts'))
     .map((file) => `test/${file}`);
@@ -27,4 +27,21 @@ export function unitTests(): string[] {
     for (const file of reached) for (const { path } of inputs[file]?.imports ?? []) reached.add(path);
     return ![...reached].some((file) => SLOW.test(file));
   });
+}
+
+/** What a test changes for every other one in its process. */
+const MOCKS = /mockClient|vi\.(mock|stub|useFakeTimers)/;
+
+/** Loading modules anew for each file would take as long as the tests do, so those that mock nothing share a process. */
+export function unitProjects(config) {
+  const tests = unitTests();
+  return [true, false].map((isolate) => ({
+    ...config,
+    test: {
+      ...config.test,
+      name: isolate ? 'isolated' : 'shared',
+      include: tests.filter((test) => MOCKS.test(readFileSync(test, 'utf8')) === isolate),
+      isolate,
+    },
+  }));
 }
