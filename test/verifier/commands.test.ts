@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { canonicalJson } from '../../lib/core/digest.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
 import { DevState } from '../../lib/local/state.ts';
@@ -50,6 +50,39 @@ describe('show', () => {
       code: 2,
       stderr: expect.stringContaining('no request or ticket'),
     });
+  });
+});
+
+describe('list', () => {
+  const lines = async (...args) => (await cli('list', ...args)).stdout.split('\n').filter(Boolean).map(JSON.parse);
+
+  it('gives the newest first, by status and by action', async () => {
+    const ids = async (...args) => (await lines('--json', ...args)).map(({ requestId }) => requestId);
+    expect(await ids('--action', 'lookup_order')).toEqual([theirs, lookup]);
+    expect(await ids('--status', 'awaiting_approval')).toEqual([waiting]);
+  });
+
+  it('says who asked, with control characters as text', async () => {
+    const { stdout } = await cli('list', '--status', 'completed');
+    expect(stdout).toContain('completed (ok), lookup_order\n  cust-1001: "Where is ORD-10001?');
+    expect(stdout).not.toContain('\u001b');
+  });
+
+  it("writes cases that are marked as the model's choice", async () => {
+    const [first] = await lines('--as-cases', '--action', 'lookup_order');
+    expect(first).toMatchObject({ text: 'Where is ORD-20001?', action: 'lookup_order', label: 'unconfirmed' });
+  });
+
+  it("names the catalog's actions when given another", async () => {
+    expect((await cli('list', '--action', 'lookup')).stderr).toMatch(/no action "lookup".*lookup_order.*No request/s);
+  });
+
+  it('says that version 0.1 kept no list, rather than show an empty one', async () => {
+    const { read } = DevState.prototype;
+    const record = read();
+    read.mockReturnValue({ ...record, deployment: { ...record.deployment, rules: undefined } });
+    onTestFinished(() => read.mockReturnValue(record));
+    expect(await cli('list')).toMatchObject({ code: 2, stderr: expect.stringContaining('Version 0.1 kept no list') });
   });
 });
 

@@ -31,7 +31,8 @@ export function readPrompt(request: ConverseCommandInput): Prompt {
   }
   const time = preamble?.match(/\d\d:\d\d/)?.[0] ?? '12:00';
   const locale = preamble?.match(/locale is ([\w-]+)/)?.[1] ?? 'en';
-  return { text: message, clock: { today, time, locale }, tools };
+  // Text that was pasted from a page or a document often has spaces that don't break.
+  return { text: message.replace(/\p{Zs}/gu, ' '), clock: { today, time, locale }, tools };
 }
 
 function readTool({ name = '', description: text = '', inputSchema }: ToolSpecification): Tool {

@@ -45,6 +45,11 @@ describe('the embedded model', () => {
     expect(await call(text)).toEqual(expected);
   });
 
+  it('reads any kind of space as a space', async () => {
+    const text = 'Please send ORD-10002 to 12 Elm Street, Springfield, 62704, US';
+    expect(await call(text.replaceAll(' ', '\u00a0'))).toEqual(await call(text));
+  });
+
   it('finds the request at either end of a long ticket', async () => {
     const request = 'Where is my order #10001? ';
     const lookup = ['lookup_order', { orderId: 'ORD-10001' }];
