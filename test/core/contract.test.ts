@@ -17,6 +17,10 @@ it.each([
   ['its description', { description: 'Acts well.' }],
   ['an example', { examples: ['Act, please.'] }],
   ["a nested value's description", { params: { ...params, items: quoted(z.array(item('Two.')).max(3)) } }],
+  [
+    "a value's title and examples",
+    { params: { ...params, items: quoted(z.array(item('One.').meta({ title: 'it', examples: ['a'] })).max(3)) } },
+  ],
   ['the reason for free text', { params: { ...params, why: free(z.string().max(9), { reason: 'To file.' }) } }],
 ])("keeps an action's contract through a change of %s", (_, fields) => {
   expect(signed(fields)).not.toEqual(signed());
@@ -49,4 +53,10 @@ it("holds what a lookup finds, a decline's code and a limit, but none of their w
   expect(of({ found: z.int().describe('Pence.'), declines: { late: 'Sorry.' } })).toBe(of({}));
   for (const change of [{ found: z.boolean() }, { declines: { gone: 'Too late.' } }, { max: 4 }])
     expect(of(change)).not.toBe(of({}));
+});
+
+it("holds an object's properties, even one named description, but not their words", () => {
+  const of = (description) => contractOf({ params: [{ name: 'it', schema: { properties: { description } } }] });
+  expect(of({ type: 'string', description: 'One.' })).toBe(of({ type: 'string' }));
+  expect(of({ type: 'string' })).not.toBe(of({ type: 'number' }));
 });

@@ -80,3 +80,20 @@ it('keeps shares in order, drops those past the window, and adds up the oldest o
     [1050, 2, 'last'],
   ]);
 });
+
+it('keeps shares in the order of their times, though clocks differ', () => {
+  expect(
+    withShare(
+      [
+        [3000, 1],
+        [1000, 2],
+      ],
+      [2000, 3],
+      100_000,
+    ),
+  ).toEqual([
+    [1000, 2],
+    [2000, 3],
+    [3000, 1],
+  ]);
+});

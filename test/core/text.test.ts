@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { confine, fitsSchema } from '../../lib/core/values/fields.ts';
 import { showValue, unresolved } from '../../lib/core/values/kinds.ts';
 import { normalized } from '../../lib/core/values/text.ts';
 import { dateIn, wallClock } from '../../lib/core/values/times.ts';
@@ -25,4 +26,21 @@ it.each([
   [7, undefined, 7],
 ])("gives a handler's %j of the kind %j back as a form has it", (value, kind, given) => {
   expect(unresolved(value, kind)).toBe(given);
+});
+
+it('runs no pattern on a text that is too long', () => {
+  const pattern = vi.fn(() => '^.*$');
+  const schema = Object.defineProperty({ type: 'string', maxLength: 2 }, 'pattern', { get: pattern });
+  for (const text of ['abc', 'abcde', '😀😀😀']) expect(fitsSchema(text, schema)).toBe(false);
+  expect(fitsSchema(['a', 'abc'], { type: 'array', items: schema })).toBe(false);
+  expect(pattern).not.toHaveBeenCalled();
+  expect(fitsSchema('😀😀', schema)).toBe(true);
+});
+
+it('refuses an object with a name that is not well-formed', () => {
+  expect(fitsSchema({ '\ud800': 1 }, { type: 'object', additionalProperties: { type: 'number' } })).toBe(false);
+});
+
+it('takes a long name for a path, but no long run of marks', () => {
+  expect([confine('a'.repeat(70)), confine(`a${'\u0301'.repeat(64)}`)]).toEqual(['a'.repeat(70), undefined]);
 });
