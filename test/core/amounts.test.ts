@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { amountsIn } from '../../lib/core/values/amounts.ts';
 import { formatMoney, minorUnitsIn, toMinorUnits } from '../../lib/core/values/money.ts';
 import { readNumbers } from '../../lib/core/values/numbers.ts';
+import { standsIn } from '../../lib/verifier/checks/independent-values.ts';
 
 const amounts = (text, currency = 'USD') =>
   amountsIn(readNumbers(text, 'en'), currency).flatMap(({ values }) => values);
@@ -53,12 +54,14 @@ describe('an amount', () => {
     ['USD', '50 pence'],
     ['GBP', '50p', 0.5],
     ['USD', '99¢', 0.99],
+    ['USD', '300¢', 3],
     ['THB', '50 baht', 50],
     ['THB', '50 bahts', 50],
     ['USD', '50 baht'],
     ['CHF', "Bitte CHF 12'000 senden", 12_000],
   ])('of %s in %j', (currency, text, ...values) => {
     expect(amounts(text, currency)).toEqual(values);
+    expect(values.filter((value) => !standsIn(text, value, {}))).toEqual([]);
   });
 
   it.each([

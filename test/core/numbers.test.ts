@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readNumbers } from '../../lib/core/values/numbers.ts';
+import { standsIn } from '../../lib/verifier/checks/independent-values.ts';
 
 const numbersIn = (text, locale = 'en') => readNumbers(text, locale).stated.flatMap(({ values }) => values);
 
@@ -228,6 +229,7 @@ const TEXTS = {
     ['two of a dozen', 2, 12],
     ['two dozen five', 24, 5],
     ['5k 200', 5000, 200],
+    ['1.5 thousand 300', 1500, 300],
     ['2.5 and a half', 2.5, 0.5],
     ['point five', 5],
     ['five point', 5],
@@ -331,6 +333,7 @@ const TEXTS = {
     ['un grand lit', 1],
     ['2 M€', 2e6],
     ['deux milliards', 2e9],
+    ['mille300', 1300],
     ['deux virgule cinq', 2.5],
     ['le vingt et unième'],
     ['vingt et deuxième choix', 20],
@@ -344,6 +347,8 @@ const TEXTS = {
 describe.each(Object.entries(TEXTS))('a text in the locale %s', (locale, rows) => {
   it.each(rows)('%j states its numbers whole', (text, ...values) => {
     expect(numbersIn(text, locale)).toEqual(values);
+    // Or else the verifier would raise an alarm over a sound decision.
+    expect(values.filter((value) => !standsIn(text, value, { locale }))).toEqual([]);
   });
 });
 

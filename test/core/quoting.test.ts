@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { withPrefix } from '../../lib/core/values/ids.ts';
 import { isQuoted, isQuotedPath, RequestText } from '../../lib/core/values/quoting.ts';
+import { standsIn } from '../../lib/verifier/checks/independent-values.ts';
 
 describe('a quoted value', () => {
   it.each([
@@ -54,7 +55,7 @@ describe('a quoted value', () => {
     [1234.5, 'send 1,234.50'],
     [0.0625, 'by 0.0625'],
   ])('%j stands in %j', (value, text) => {
-    expect(isQuoted(new RequestText(text), value)).toBe(true);
+    expect([isQuoted(new RequestText(text), value), standsIn(text, value, {})]).toEqual([true, true]);
   });
 
   it.each([

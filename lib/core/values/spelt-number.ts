@@ -50,6 +50,7 @@ export function readNumber(tokens: readonly Token[], first: number, words: Vocab
     at = term.next;
   }
   const [last, sum] = [terms.at(-1), sumOf(terms)];
+  if (sum > Number.MAX_SAFE_INTEGER) return undefined;
   // Binary fractions make 1.1 × 1000 a little more than 1100.
   return last && { value: Number.isInteger(sum) ? sum : Number(sum.toPrecision(15)), next: last.next };
 }
@@ -126,10 +127,11 @@ function scaled(meaning: Meaning & { is: 'scale' }, terms: Term[], place: Positi
   if (isUnit(place) || (needsCount && terms.length === 0)) return undefined;
 
   const counted = terms.splice(terms.findLastIndex((term) => term.scale >= scale) + 1);
-  const value = (counted.length > 0 ? sumOf(counted) : 1) * scale;
+  const count = counted.length > 0 ? sumOf(counted) : 1;
+  const value = count * scale;
   // In "four hundred and five hundred", the five starts a new number.
   if (value >= (terms.at(-1)?.room ?? Number.POSITIVE_INFINITY)) return undefined;
-  const isClosed = scale <= 12 || /^(k|t|m|mm|mn|b|bn|grand)$/.test(word);
+  const isClosed = scale <= 12 || !Number.isInteger(count) || /^(k|t|m|mm|mn|b|bn|grand)$/.test(word);
   return { value, scale, room: isClosed ? 0 : scale, next: at + 1 };
 }
 

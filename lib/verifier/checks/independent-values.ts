@@ -49,17 +49,16 @@ function hasText(text: string, value: string, prefix = ''): boolean {
 }
 
 const SCALES =
-  /HUND|TAUSEND|[CN]IENT|(?<![A-Z])(?:THOUS|MILL?(?:ES?|I[OAE]\w*|ON\w*)?\b|BILL[IO]|TRILL|CIEN\b|CENTS?\b|CENTAINE|DIZAINE|GRAND\b|LAKH|LACS?\b|CRORE|(?:K|T€|MM?|MN|BN?|CR|MDS?|MIO|MRD|TSD)(?![A-Z]))|[A-Z]THOUSAND|[百千万萬亿億\u1100-\u11ff]|لف|لاف|مليون|(?<![A-Z])MIL\d/;
+  /HUND|TAUSEND|[CN]IENT|(?<![A-Z])(?:THOUS|MILL?(?:I[OAE]|ON)|BILL[IO]|TRILL|CENTAINE|DIZAINE|LAKH|CRORE|(?:MILL?(?:ES?)?|CIEN|CENTS?|GRAND|LACS?|K|T€|MM?|MN|BN?|CR|MDS?|MIO|MRD|TSD)(?![A-Z]))|[A-Z]THOUSAND|[百千万萬亿億\u1100-\u11ff]|لف|لاف|مليون/;
 /** Words that multiply or divide, so that the digits of the result are nowhere in the text. */
 const ARITHMETIC = /HAL[FB]|QUART|CUARTO|VIERTEL|MEDI[OA]|DEMI|DOZEN|DOCENA|DUTZEND|DOUZAINE|\d[/\u2044]\d/;
 /** The forms that the library doesn't spell as one word, with the digits that each can give. */
 const OTHER_WORDS: readonly [RegExp, string][] = [
   [/^(UN[AE]?|EINE[MNRS]?)$|^EIN$|EIN(HUNDERT|TAUSEND)|(HUNDERT|TAUSEND|UND)EINE?/, '1'],
-  [/^AN?$/, '1'],
   [/ZWO|^VEINTIUNA?$/, '21'],
   [/^(COUPLE|PAIR|PAR|BOTH|TWICE|DOCIENTOS)$/, '2'],
   [/^(THRICE|DRITT|TRECIENTOS)$/, '3'],
-  [/^VINGTS?$|^(HUIT|OCT)ANTE$/, '289'],
+  [/^VINGT|^(HUIT|OCT)ANTE$/, '289'],
   [/^SOIXANTE$|^SETECIENT|^SEPTANTE$/, '7'],
   [/^QUINIENT|^FIVER$/, '5'],
   [/^NOVECIENT|^NINTY$/, '9'],
@@ -67,6 +66,8 @@ const OTHER_WORDS: readonly [RegExp, string][] = [
   [/^TENNER$/, '1'],
   [/^NOUGHT$/, '0'],
 ];
+
+const ARTICLE_AS_ONE = /FOR\s+AN?\s|AN?\s+(?:DOLLAR|BUCK|POUND|QUID|EURO|SINGLE)/;
 
 /** Words that hold a number word and more. */
 const COMPOUND = /HUND|TAUSEND|THOUSAND|CIENT|^\w{3,5}TY\w|NTAI|MAL$|(TAG|WOCH|STUND)IG|^(ZWEI|VIER|FUNF|SECHS)T$/;
@@ -87,6 +88,7 @@ function speltDigits(text: string): string {
     ...distinct.map((word) => lexicon?.get(withoutUmlauts(word)) ?? ''),
     ...[...lexicon].flatMap(([word, value]) => (compounds.includes(word) ? value : [])),
     ...OTHER_WORDS.flatMap(([form, value]) => (distinct.some((word) => form.test(word)) ? value : [])),
+    ARTICLE_AS_ONE.test(text) ? '1' : '',
   ].join('');
 }
 
@@ -114,7 +116,8 @@ function hasNumber(written: string, value: number, locale = 'en'): boolean {
   // Other languages have their own words for thousands and millions.
   const [spelt, isScaled] = [speltDigits(text), SCALES.test(text) || !/^(en|es|de|fr)\b/.test(locale)];
   // Numerals make another number between them only with words, or as an amount and its cents.
-  const mayCombine = isScaled || spelt !== '' || !Number.isInteger(value) || /\d ?(?:P|CT|PEN|CENT|RAPPEN)/.test(text);
+  const mayCombine =
+    isScaled || spelt !== '' || !Number.isInteger(value) || /\d[\s-]*(?:P|CT|CENT|RAPPEN|¢)/.test(text);
   const offered = spelt + (isScaled ? '1' : '') + (mayCombine ? text.replace(/\D+/g, '') : '');
   const wanted = size.toLocaleString('en', { maximumSignificantDigits: 21 }).match(/[1-9]/g) ?? ['0'];
   return wanted.every((digit) => offered.includes(digit));
