@@ -59,6 +59,19 @@ describe('an amount', () => {
     ['THB', '50 bahts', 50],
     ['USD', '50 baht'],
     ['CHF', "Bitte CHF 12'000 senden", 12_000],
+    ['USD', '12$50 CAD'],
+    ['CAD', '12$50 CAD', 12.5],
+    ['USD', 'Rs. 50'],
+    ['USD', '50 de euros'],
+    ['USD', 'two million deep euros'],
+    ['USD', '50 U.S. dollars', 50],
+    ['CAD', '50 u.s. dollars'],
+    ['USD', 'send 50 up', 50],
+    ['SEK', '50 kr', 50],
+    ['KRW', '₩500', 500],
+    ['KRW', '500 won', 500],
+    ['ZAR', '50 rand', 50],
+    ['PLN', '€50'],
   ])('of %s in %j', (currency, text, ...values) => {
     expect(amounts(text, currency)).toEqual(values);
     expect(values.filter((value) => !standsIn(text, value, {}))).toEqual([]);
@@ -80,11 +93,11 @@ describe('an amount', () => {
 });
 
 it.each([
-  ['CHF', 'francs', 'Swiss francs'],
+  ['CHF', 'francs', 'Swiss francs', 'Franken'],
   ['MXN', 'pesos', 'Mexican pesos'],
-  ['INR', 'rupees', 'inr'],
+  ['INR', 'rupees', 'rupias', 'inr'],
   ['JPY', 'yen', '円', 'jpy'],
-  ['AED', 'dirhams'],
+  ['AED', 'dirhams', 'درهم'],
   ['SEK', 'kronor'],
   ['PLN', 'zł'],
   ['BRL', 'reais'],
@@ -100,7 +113,7 @@ it.each([
 ])('knows what people call %s', (currency, ...names) => {
   for (const name of names) {
     expect(amounts(`50 ${name}`, currency)).toEqual([50]);
-    expect(amounts(`50 ${name}`, currency === 'USD' ? 'CAD' : 'USD')).toEqual([]);
+    expect(amounts(`50.25 ${name}`, currency === 'USD' ? 'CAD' : 'USD')).toEqual([]);
   }
 });
 
@@ -152,6 +165,31 @@ describe('a number with no currency', () => {
     ['send 50; Elm St', 50],
     ['at least 50', 50],
     ['stop 50', 50],
+    ['#tag 50', 50],
+    ['send 50 a%', 50],
+    ['send 0.05', 0.05],
+    ['send 5.1234567', 5.1234567],
+    ['the order within 50', 50],
+    ['the order instead 50', 50],
+    ['a vegetable for 4', 4],
+    ['a table forward 4', 4],
+    ['again 2019', 2019],
+    ['instead 2019', 2019],
+    ['called about 50', 50],
+    ['send 50 for Gassendi', 50],
+    ['send 15 off March', 15],
+    ['send 50, proof March', 50],
+    ['send 50, - Elm St', 50],
+    ['send 50 to', 50],
+    ['send 50 or 60 cash', 50, 60],
+    ['send 50 today 3 times', 50],
+    ['send 50 in 3 days', 50],
+    ['send 1-5', 1, 5],
+    ['12.50 team', 12.5],
+    ['12.50 Postage', 12.5],
+    ['12.50 POSTAGE', 12.5],
+    ['12.50 A', 12.5],
+    ['12.50 fig', 12.5],
   ])('is an amount in %j', (text, ...values) => expect(amounts(text)).toEqual(values));
 
   it.each([
@@ -166,6 +204,7 @@ describe('a number with no currency', () => {
       '15 de marzo',
       '15, March',
     ],
+    ...['1.25 m of cable', '1.25 BTC', '1.255 postage', '3 polygons', '3 sergeant', '3 generators'],
     ...['1.255 litres', '3 gems', '3 lyres', '3 mentees', '3 agents'],
     ...['# 50', '50 %', '20°', 'call 0123', 'call 5551234', 'order: 50', 'order no.50', 'March 5'],
     ...['my order is 10001', 'ending in 4242', 'a table for 4', 'a party of 6', 'since 2019', 'in 1999'],

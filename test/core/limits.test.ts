@@ -97,3 +97,12 @@ it('keeps shares in the order of their times, though clocks differ', () => {
     [3000, 1],
   ]);
 });
+
+it('adds up the oldest shares even where the newest to arrive is one of them', () => {
+  const taken = Array.from({ length: 1000 }, (_, n) => [2000 + n, 1, `r${n}`]);
+  expect(withShare(taken, [500, 7, 'late'], 100_000)).toEqual([[1000, 7], ...taken]);
+});
+
+it('names a count as it is stored, so that an upgrade resets none', () => {
+  expect(shares([limit('value', { of: 'id' })], { id: 'ab 1' })[0].counter).toBe('5e62a8fa2acd238a2170783f313da41c');
+});

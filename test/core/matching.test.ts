@@ -118,7 +118,23 @@ describe('words for a thing', () => {
     ['Battery', 'the batteries'],
     ['Wrench', 'the wrenches'],
     ['Jacket, water resistant', 'the jacket with water resistance'],
-  ])('finds "%s" by "%s"', (label, words) => expect(fitting(words, [{ value: 'it', label }])).toEqual(['it']));
+    ['Shirt, gray', 'the grey colour shirt'],
+    ['Lamp', 'the lamp items'],
+    ['Lamp', 'this lamp'],
+    ['Jacket', 'the jaket'],
+    ['Mug, 3 pack', 'A 3 pack mug'],
+    ['Mug', '  A mug'],
+    ['Vitamin A drops', 'the vitamin A drops'],
+    ['Card', 'the paycard', { words: ['paycard'] }],
+    ['Boots', 'the leather boots', { traits: { material: 'leather' } }],
+    ['Boots', 'boots with laces', { traits: { laces: 'yes' } }],
+    ['Boots', 'the piano black boots', { traits: { finish: 'piano black' } }],
+    ['Boots', 'the casino boots', { traits: { edition: 'casino no 5' } }],
+    ['Mp3player', 'the mp3 player'],
+    ['Mug, not chipped', 'Mug, not chipped '],
+  ])('finds "%s" by "%s"', (label, words, more = {}) =>
+    expect(fitting(words, [{ value: 'it', label, ...more }])).toEqual(['it']),
+  );
 
   it.each([
     ['Kettle, 1.25 L', 'the 1.2 litre kettle'],
@@ -127,6 +143,20 @@ describe('words for a thing', () => {
     ['Phone AB1234', 'the AB1243 phone'],
     ['Drive, 512GB', 'the 51 drive'],
     ['Drive, 12', 'the 1 2 drive'],
+    ['Kettle, 1.25 L', 'the 1.2 5 litre kettle'],
+    ['Shirt, XL', 'the extra small shirt'],
+    ['Shirt, blue', 'the grey shirt'],
+    ['Headphones, in-ear', 'the over-ear headphones'],
+    ['Coffee maker, 4 cup', 'the one cup coffee maker'],
+    ['Vitamin B drops', 'the vitamin A drops'],
+    ['Phone X12Y', 'the 12 phone'],
+    ['Phone X1234Y', 'the 1234 phone'],
+    ['Tablets1', 'the tablet'],
+    ['Paster', 'the pater1'],
+    ['Model 1234567', 'model 1234'],
+    ['Boots (waterproof: no)', 'the water boots'],
+    ['Mitten', 'the smitten'],
+    ['Posters', 'the poter x'],
   ])('does not take "%s" for "%s"', (label, words) => expect(fitting(words, [{ value: 'it', label }])).toEqual([]));
 
   it('rules out what has a name before what only has the trait', () => {
@@ -134,8 +164,30 @@ describe('words for a thing', () => {
     expect(fitting('not the electric kettle', kettles)).toEqual(['t']);
   });
 
-  it('leaves "the cheaper" open among three', () => {
-    expect(fitting('the cheaper one', things.slice(0, 3))).toHaveLength(3);
+  it.each(['the cheaper one', 'the pricier one'])('leaves "%s" open among three', (words) => {
+    expect(fitting(words, things.slice(0, 3))).toHaveLength(3);
+  });
+
+  it('prefers the option that has a name to one that has it as a trait, even for "the … one"', () => {
+    expect(fitting('the laptop one', [things[3], thing('pc', 'Laptop')])).toEqual(['pc']);
+  });
+
+  it('reads the other names of one option anew for each request', () => {
+    const card = { value: 'g', label: 'Gift card', words: ['store credit'] };
+    const wallet = [{ value: 'w', label: 'Wallet', holds: { cards: [card] } }];
+    expect(['credit', 'store credit', 'credit'].map((words) => fitting(words, wallet))).toEqual([[], ['w'], []]);
+  });
+
+  it('takes a value or a label that is copied whole, though its words fit others', () => {
+    const mugs = [
+      { value: 'mug', label: 'Blue mug' },
+      { value: 'big', label: 'Big blue mug' },
+    ];
+    expect([' mug ', 'Blue mug', 'blue mug'].map((words) => fitting(words, mugs))).toEqual([
+      ['mug'],
+      ['mug'],
+      ['mug', 'big'],
+    ]);
   });
 
   it.each([
@@ -192,6 +244,7 @@ describe('words for a record', () => {
     ['my order from last week', undefined],
     ['#W1000067', undefined],
     ['ending in 00', undefined],
+    ['my order from last Tuesday', undefined],
   ])('reads "%s"', (words, value) => {
     expect(fitting(words, orders, { given: ['order'] })).toEqual(value ? [value] : []);
   });
@@ -207,6 +260,8 @@ describe('words for a record', () => {
     ['Gift card, 1042.50', '42', false],
     ['Gift card, 1.1042', '42', false],
     ['Gift card, 42', '42', false],
+    ['Gift card, 104299.50', '29', false],
+    ['Gift card, 10429.5', '42', false],
     ['Gift card', '77', true],
     ['Visa 4242', '77', false],
   ])('takes the end of "%s" from a long number in it, or else from the value: %s is %s', (label, digits, fits) => {

@@ -92,6 +92,58 @@ describe('a lookup', () => {
     expect(() => pick('order', CARDS)).toThrow('each picked parameter once');
   });
 
+  it('refuses a paired list of which one place has no list of options', () => {
+    const { pick } = startPicks(PARAMS, { words: { items: ['everything'] }, chosen: {} });
+    pick('items', ORDERS[0].holds.items);
+    expect(() => pick('replacements', [CARDS, CARDS[0]])).toThrow('one list of options for each');
+  });
+
+  it('refuses a choice that is too long to store', () => {
+    const { pick } = startPicks(PARAMS, { words: { items: ['everything'] }, chosen: {} });
+    const long = (at) => ({ value: `${at}`.padEnd(200, '\u0001'), label: '語'.repeat(200) });
+    expect(() =>
+      pick(
+        'items',
+        Array.from({ length: 50 }, (_, at) => long(at)),
+      ),
+    ).toThrow('items are too long to store');
+  });
+
+  it('is ended by an error that says why', () => {
+    const { pick } = startPicks(PARAMS, { words: {}, chosen: {} });
+    expect(() => pick('order', ORDERS)).toThrow(
+      expect.objectContaining({ name: 'PickUnsettled', message: expect.stringContaining('asked') }),
+    );
+  });
+
+  it('gives back several picks by name', () => {
+    expect(say({ items: ['desk'], replacements: ['green'], payment: 'visa' }).picked).toMatchObject({
+      replacements: [{ value: 'green-desk' }],
+      payment: CARDS[0],
+    });
+  });
+
+  it('gives the one replacement to the one item, even where no words named that', () => {
+    const { values } = say({ replacements: ['green'], payment: 'visa' }, [order('A-1', item('lamp', 'red'))]);
+    expect(values.replacements).toEqual(['green-lamp']);
+  });
+
+  it('finds which replacement is for which items by their counted words', () => {
+    const { values } = say({ items: ['two mugs', 'the lamp'], replacements: ['green', 'red'], payment: 'visa' });
+    expect(values.replacements).toEqual(['green-mug', 'green-mug', 'red-lamp']);
+  });
+
+  it('asks for the replacement of an item that two phrases name', () => {
+    const words = { order: '1002', items: ['a mug', 'a mug'], replacements: ['green', 'red'], payment: 'visa' };
+    expect(say(words).asked).toEqual(['replacements.0', 'replacements.1']);
+  });
+
+  it("reads the desk's list as words unless all of it is values", () => {
+    const items = ['red-lamp', 'the desk'];
+    const { values } = run({ words: { order: '1001', items }, chosen: { items }, inWords: true });
+    expect(values.items).toEqual(['red-lamp', 'red-desk']);
+  });
+
   it('takes a sole item for a list with no words, and asks for a list among several', () => {
     expect(say({}, [order('A-1', item('lamp', 'red'))]).values.items).toEqual(['red-lamp']);
     expect(say({ order: '1001' })).toMatchObject({
@@ -177,6 +229,15 @@ describe('a follow-up', () => {
     expect(withAnswers(PARAMS, kept, {}).chosen).toEqual(kept.chosen);
   });
 
+  it('keeps an answer to a pick that the lookup has not reached', () => {
+    expect(say({}).answer({ payment: 'visa' }).kept.chosen).toEqual({ order: null, payment: 'visa' });
+  });
+
+  it('keeps no more places than a list can have', () => {
+    const { chosen } = withAnswers(PARAMS, { words: {}, chosen: {} }, { replacements: Array(51).fill('x') });
+    expect(Object.keys(chosen)).toHaveLength(50);
+  });
+
   it('asks again after an empty list', () => {
     expect(say({ order: '1001' }).answer({ items: [] }).asked).toEqual(['items']);
   });
@@ -258,6 +319,19 @@ describe('a listing', () => {
     expect(sizeFor(51, 'everything')).toEqual([20, 31, false]);
     expect(sizeFor(30, 'pen 1', 'pen 2', 'the piano')).toEqual([22, 8, false]);
     expect(sizeFor(30, 'pen 1', 'pen 2')).toEqual([20, 10, true]);
+  });
+
+  it.each([
+    [50, true],
+    [51, false],
+  ])('takes an answer of %i values: %s', (count, settled) => {
+    const items = pens(count).map(({ value }) => value);
+    const { taken } = cut(pens(60), { field: 'items', chosen: { items } });
+    expect(taken).toHaveLength(settled ? count : 0);
+  });
+
+  it("takes the parameter's name as filler in an answer in words", () => {
+    expect(cut(pens(23), { chosen: { payment: 'the payment pen 22' } }).settled).toBe(true);
   });
 
   it('shortens a label to one line of 200 characters', () => {
@@ -368,6 +442,10 @@ describe('a typed reply', () => {
     ["1, and I don't want 2", undefined],
     ['the mug, not the red lamp', ['v3']],
     ['1, not red', undefined],
+    ['1, 2, not 3', undefined],
+    ['the mug, the lamp that isn’t red', undefined],
+    ['mug 1 2', undefined],
+    ['1 2 mug', undefined],
     [',', undefined],
   ])('reads "%s" as a list', (reply, values) => {
     expect(readPickReply(reply, { name: 'items', schema: { type: 'array' }, options })).toEqual(values);
@@ -381,6 +459,11 @@ describe('a typed reply', () => {
     ['thanks', undefined],
   ])('passes "%s" on when the option that it names may not be listed', (reply, words) => {
     expect(readPickReply(reply, { name: 'order', schema: {}, options, more: 9 })).toBe(words);
+  });
+
+  it("takes the field's name as filler, and two options with one value as one", () => {
+    const field = { name: 'goods', schema: { type: 'array' }, options: [options[2], options[2]] };
+    expect(readPickReply('the mug goods', field)).toEqual(['v3']);
   });
 
   it('does not take "all" for the part of a list that was shown', () => {

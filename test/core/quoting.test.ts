@@ -43,6 +43,14 @@ describe('a quoted value', () => {
     ['AB 12 CD', 'ab12cd'],
     ['12345678', 'on the 3rd at 9 or so, 1234 5678, or 20 more'],
     ['Zu\u0308rich', 'in Zürich'],
+    ['Leeds', 'to Leeds,5 boxes'],
+    ['Leeds', '5,Leeds'],
+    ['Leeds', 'to -Leeds'],
+    ['Leeds', 'to .Leeds'],
+    ['Leeds', "Bo'Leeds"],
+    ['12345678', '1 a 1234 5678'],
+    ['12345', '12345 for 1,50'],
+    ['12A', '12A,50'],
     [5, '3 or 5'],
     [5, 'send 5, please'],
     [5, 'send $5.'],
@@ -107,6 +115,7 @@ describe('a quoted value', () => {
     ['12345', '123 45'],
     ['AB1', 'AB 1'],
     ['12345678', '9 1234 5678'],
+    ['Mill Lane', 'Mill\u200bLane'],
     [5, '5,000'],
     [5, "5'000"],
     [500, '1,500'],
@@ -174,6 +183,11 @@ describe('an id with a prefix', () => {
       expect(isQuoted(new RequestText(text), 'ORD-10001', { prefix: 'ORD-' })).toBe(false);
     },
   );
+
+  it('may run on into a sentence after a prefix of signs, or of one letter', () => {
+    const stands = (prefix) => isQuoted(new RequestText(`${prefix}10001-it never came`), `${prefix}10001`, { prefix });
+    expect(['W', '##', '#'].map(stands)).toEqual([true, true, false]);
+  });
 
   it('is sought as it is written, whatever its characters mean in a pattern', () => {
     const stands = (text, id) => isQuoted(new RequestText(text), id, { prefix: 'ORD-' });

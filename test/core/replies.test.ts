@@ -20,6 +20,8 @@ describe('a confirmation', () => {
     'Yes\nThanks\nAna\nwww.example.com',
     'Hi there!\nYes',
     'Yes\nplease',
+    'Yes\nThanks\nAna, Corp.S Ltd',
+    'Yes\nThanks, Ana van Dijk',
     `Yes\nThanks\n${'Ana, '.repeat(10)}`,
   ])('is given by %j', (text) => expect(confirm(text)).toBe(true));
 
@@ -40,6 +42,9 @@ describe('a confirmation', () => {
     'Yes\n-- the lamp',
     'Yes\nthe lamp --',
     'Yes\nThanks\nmaybe',
+    'Yes\nThanks\nLamp today',
+    'Yes\nThanks, Ana maybe',
+    'Yes\n!!!\nThe Lamp',
     'Yes\nThanks\nAna? Sales',
     'Yes\nThanks\nlamp.',
     'Yes\nThanks all the lamps',
@@ -103,10 +108,26 @@ describe('a pick', () => {
     (text) => expect(pick(text)).toBeUndefined(),
   );
 
-  it.each(['x2', '2x', '102', 'the lamp arrived', 'Broken Arrow is missing', 'not the first'])(
-    'is not taken out of %j',
-    (text) => expect(pick(text)).toBeUndefined(),
-  );
+  it.each([
+    'x2',
+    '2x',
+    '102',
+    '2 kettles',
+    'did the lamp arrive',
+    'the lamp arrived',
+    'Broken Arrow is missing',
+    'not the first',
+  ])('is not taken out of %j', (text) => expect(pick(text)).toBeUndefined());
+
+  it('may be named by a number in its label that is no place in the list', () => {
+    const sizes = [38, 42].map((size) => ({ value: `s${size}`, label: `Size ${size}` }));
+    expect(one('42', { schema: { type: 'string' }, options: sizes })).toBe('s42');
+  });
+
+  it('is never two places, even where their numbers are words of one label', () => {
+    const packs = ['Pack 1 of 2', 'Single'].map((label) => ({ value: label, label }));
+    expect(one('1 and 2', { schema: { type: 'string' }, options: packs })).toBeUndefined();
+  });
 
   it('is no list with a place that is not there', () => {
     expect(['1 and 12', '1 and the boat'].map((text) => pick(text, 'array'))).toEqual([undefined, undefined]);
@@ -167,6 +188,17 @@ describe('a value', () => {
     ['14 March 2030', of({ is: 'date' }), '2030-03-14'],
     ['2030 March 14', DATE, '2030-03-14'],
     ['14 March 12030', DATE, undefined],
+    ['14 March 2030x', DATE, undefined],
+    ['14 March x2030', DATE, undefined],
+    ['14 March 2030 proof', DATE, undefined],
+    ['2 month', DURATION, undefined],
+    ['1 800 FLOWERS', of({ is: 'phone' }), undefined],
+    ['+1 202 555 0143 x', of({ is: 'phone' }), undefined],
+    ['tomorrow', of({ is: 'dateTime' }), undefined],
+    ['maybe\n2030-03-14 14:30', of({ is: 'dateTime' }), undefined],
+    ['2030-03-14 14:30\nmaybe', of({ is: 'dateTime' }), undefined],
+    ['1, , 3', { schema: { type: 'array', items: COUNT.schema } }, [1, 3]],
+    ['5 lamps', { schema: { type: 'number' } }, undefined],
     ['14x March 2030', DATE, undefined],
     ['x14 March 2030', DATE, undefined],
     ['after 14:30', of({ is: 'time' }), undefined],
@@ -226,7 +258,15 @@ describe('a value', () => {
   });
 
   it("may follow the catalog's name for it", () => {
+    expect(
+      one('Code: AB12', { ...CODE, name: 'it' }, { wording: { labels: { 'act.it': 'the parcel' } } }),
+    ).toBeUndefined();
     expect(one('Reference: AB12', CODE, { wording: { labels: { 'act.it': 'your reference' } } })).toBe('AB12');
+  });
+
+  it('may follow its own name where the catalog has another for it', () => {
+    const to = { wording: { labels: { 'act.parcelCode': 'your reference' } } };
+    expect(form('Parcel code: AB12', [{ name: 'parcelCode', ...CODE }], to)).toEqual({ parcelCode: 'AB12' });
   });
 
   it("may follow its name, and be in the requester's language", () => {
@@ -266,3 +306,20 @@ it.each([
   ['Out of office chairs, I want the red one', false],
   ['I got an automatic reply: why?', false],
 ])('takes %j for automatic: %s', (text, isAutomatic) => expect(callsItselfAutomatic(text)).toBe(isAutomatic));
+
+it('takes no reply for an answer where nothing was asked', () => {
+  expect(form('2', [])).toBeUndefined();
+});
+
+it.each([
+  [`Yes\n--\n${'a'.repeat(1993)}`, true],
+  [`Yes\n--\n${'a'.repeat(1994)}`, undefined],
+  [`${'yes '.repeat(149)}yes\n!`, true],
+  [`${'yes '.repeat(149)}yes\n!!`, undefined],
+])('reads a reply of 2,000 characters with an answer of 600, and no longer (%#)', (text, approve) => {
+  expect(confirm(text)).toBe(approve);
+});
+
+it('reads the lines of a bare answer as separate words', () => {
+  expect(['yes\nplease', 'y\nes'].map((text) => isBareAnswer({ text }, {}))).toEqual([true, false]);
+});

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import * as z from 'zod';
 import { mustBeVerified } from '../../lib/core/rules.ts';
-import { closed, free, money } from '../../lib/index.ts';
+import { closed, date, free, money } from '../../lib/index.ts';
 import { decideOn, proposes } from '../support/deciding.ts';
 import { manifestOf } from '../support/manifests.ts';
 
@@ -63,4 +63,48 @@ it.each([
     check: 'action',
     reason: 'registry_mismatch',
   });
+});
+
+it('makes no preview of its own for a value that is no amount', () => {
+  const params = { on: date() };
+  expect(decide({ params, approval: { by: 'boss' } }, { on: '2026-08-13' })).not.toHaveProperty('preview');
+});
+
+it('refuses a stored limit that it cannot work out', () => {
+  const manifest = manifestOf({});
+  const actions = { act: { ...manifest.actions.act, limits: [{ per: 'team', max: 1, withinSeconds: 1 }] } };
+  expect(decideOn({ ...manifest, actions }, proposes('act'))).toMatchObject({
+    check: 'limits',
+    reason: 'invalid_params',
+    detail: 'a limit could not be worked out',
+  });
+});
+
+it('refuses a stored proposal of an unknown kind', () => {
+  expect(decideOn(manifestOf({}), { kind: 'guess' })).toEqual({
+    allowed: false,
+    check: 'proposal',
+    reason: 'malformed_proposal',
+    detail: 'it is of an unknown kind',
+  });
+});
+
+it('takes a whole call that ends its turn, though not in a replay under the first rules', () => {
+  const proposal = { ...proposes('act'), stopReason: 'end_turn' };
+  const reasons = [1, 2].map((rules) => decideOn(manifestOf({}), proposal, {}, { rules }).reason);
+  expect(reasons).toEqual(['malformed_proposal', 'ok']);
+});
+
+it("lets a follow-up replace a kept value only if it is that parameter's own default", () => {
+  const flag = (value) => closed(z.boolean().default(value));
+  const manifest = manifestOf({ params: { rush: flag(false), gift: flag(true) } });
+  const reasonAfter = (kept, action = 'act') => {
+    const followUp = { of: 'first', action, kept, supplied: { rush: false } };
+    return decideOn(manifest, { kind: 'not_asked' }, { followUp }).reason;
+  };
+  expect([reasonAfter({ rush: false }), reasonAfter({ rush: true }), reasonAfter({ rush: false }, 'gone')]).toEqual([
+    'ok',
+    'invalid_params',
+    'invalid_params',
+  ]);
 });

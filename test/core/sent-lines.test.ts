@@ -45,3 +45,17 @@ it('knows an option without a number of two digits, and takes no other figure fo
 it("drops the marks of our empty lines, and keeps the writer's", () => {
   expect(own(`a > \n> mine\n> > >\nYes, ${LONG}\nb`)).toBe('a > \n> mine\nYes,\nb');
 });
+
+it('makes the traces that a stored conversation holds', () => {
+  expect(tracesOf('Café Lamp')).toEqual([[8, 1_439_078_921]]);
+});
+
+it('remembers a line of eight words once, and a longer one by its parts too', () => {
+  const line = (count) => Array(count).fill('skateboard').join(' ');
+  const lengths = (count) => tracesOf(line(count)).map(([length]) => length);
+  expect([8, 9, 10].map(lengths)).toEqual([[80], [90, 80], [100, 80, 20]]);
+});
+
+it('takes a carriage return alone for the end of a line', () => {
+  expect(own('Hello\r1. Café Lamp\rBye')).toBe('Hello\nBye');
+});

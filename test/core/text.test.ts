@@ -1,8 +1,8 @@
 import { expect, it, vi } from 'vitest';
-import { confine, fitsSchema } from '../../lib/core/values/fields.ts';
+import { confine, fitsSchema, isOfType } from '../../lib/core/values/fields.ts';
 import { showValue, unresolved } from '../../lib/core/values/kinds.ts';
-import { normalized } from '../../lib/core/values/text.ts';
-import { dateIn, wallClock } from '../../lib/core/values/times.ts';
+import { normalized, plain } from '../../lib/core/values/text.ts';
+import { dateIn, formatDuration, secondsOf, wallClock } from '../../lib/core/values/times.ts';
 
 it('keeps eight marks of a long run, and spells out no whole phrase', () => {
   expect(normalized(`x${'\u0301'.repeat(50)} and a long word`, 'NFD')).toBe(`x${'\u0301'.repeat(8)} and a long word`);
@@ -43,4 +43,16 @@ it('refuses an object with a name that is not well-formed', () => {
 
 it('takes a long name for a path, but no long run of marks', () => {
   expect([confine('a'.repeat(70)), confine(`a${'\u0301'.repeat(64)}`)]).toEqual(['a'.repeat(70), undefined]);
+});
+
+it('leaves one kind of hyphen, space and line break, and nothing invisible', () => {
+  expect(plain(' a\u2011b\u200b\tc  \r\n d ')).toBe('a-b c\nd');
+});
+
+it('takes null for no object', () => {
+  expect([{}, null].map((value) => isOfType(value, { type: 'object' }))).toEqual([true, false]);
+});
+
+it('counts weeks past nine, and writes a part of a second', () => {
+  expect([secondsOf('P10W'), formatDuration(1.5, 'en')]).toEqual([6_048_000, '1.5 seconds']);
 });

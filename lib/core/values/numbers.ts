@@ -101,7 +101,8 @@ function readerOf(tokens: readonly Token[], own: string): Reader {
       const isEnglish = tokens.slice(at, reading.next).every(({ word }) => ALSO_ENGLISH.has(word));
       if (language === own || language === 'en' || !isEnglish || (after && namesCurrency(after))) longest = reading;
     }
-    return longest && { values: [longest.value], next: longest.next };
+    // One that is too large to be exact still takes up its words, or its last ones would pass for a number.
+    return longest && { values: longest.value <= Number.MAX_SAFE_INTEGER ? [longest.value] : [], next: longest.next };
   };
 }
 

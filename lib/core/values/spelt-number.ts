@@ -50,7 +50,6 @@ export function readNumber(tokens: readonly Token[], first: number, words: Vocab
     at = term.next;
   }
   const [last, sum] = [terms.at(-1), sumOf(terms)];
-  if (sum > Number.MAX_SAFE_INTEGER) return undefined;
   // Binary fractions make 1.1 × 1000 a little more than 1100.
   return last && { value: Number.isInteger(sum) ? sum : Number(sum.toPrecision(15)), next: last.next };
 }
