@@ -22,6 +22,7 @@ export default defineConfig({
     include: ['test/{core,steps,proof}/**/*.test.ts', 'test/desk/{listing,reroute}.test.ts'],
     globalSetup: 'test/proof/synthesized.ts',
     setupFiles: 'test/support/warm.ts',
+    runner: 'test/support/mutation-runner.ts',
     isolate: false,
     sequence: { sequencer: NamesakeFirst },
   },
