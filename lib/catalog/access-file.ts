@@ -2,9 +2,9 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { canonicalJson } from '../core/digest.ts';
-import { readText } from '../read-text.ts';
 import { UsageError } from '../usage-error.ts';
 import { type Access, additionsTo, NO_ACCESS, TRUST, type WayIn } from './access.ts';
+import { RESTORE, readLocked } from './lock.ts';
 
 /** The access that the catalog's own folder sets up, and what the app adds to it in each environment. */
 export interface AccessFile extends Access {
@@ -34,17 +34,9 @@ export const accessFileBeside = (lockFile: string): string => lockFile.replace(/
 /** Gives nothing if there is no such file, as in a project that has never locked its access. */
 export function readAccessFile(file: string): AccessFile | undefined {
   if (!existsSync(file)) return undefined;
-  const fix = 'Restore it from version control, or delete it and run `action-selector catalog lock`.';
-  const content = readText(file);
-  let json: unknown;
-  try {
-    json = JSON.parse(content);
-  } catch (cause) {
-    throw new UsageError(`${file} is not JSON: ${(cause as Error).message}. ${fix}`, { cause });
-  }
-  const { data, error } = ACCESS_FILE.safeParse(json);
+  const { data, error } = ACCESS_FILE.safeParse(readLocked(file));
   const [fault] = error?.issues ?? [];
-  if (fault) throw new UsageError(`${file} is damaged at /${fault.path.join('/')}: ${fault.message}. ${fix}`);
+  if (fault) throw new UsageError(`${file} is damaged at /${fault.path.join('/')}: ${fault.message}. ${RESTORE}`);
   return data;
 }
 

@@ -1,9 +1,8 @@
 import type { ActionManifest, ParamManifest } from '../core/manifest.ts';
 import type { Action } from './action.ts';
-import { type Expect, isText } from './mistakes.ts';
+import { type Expect, isText, NAME } from './mistakes.ts';
 import { convertSchema, whyNotPortable } from './zod-schema.ts';
 
-const NAME = /^[a-zA-Z][a-zA-Z0-9_]{0,63}$/;
 const MAX_MESSAGE_LENGTH = 1000;
 
 /** What an action's lookup is signed to find. A preview is made in the lookup's function, so it brings one too. */

@@ -8,7 +8,7 @@ import {
 } from '../core/manifest.ts';
 import { OPTIONS_OF, whyBadKind, withKindOfFormat } from './build-kind.ts';
 import type { Catalog } from './catalog.ts';
-import { type Expect, expectKnownFields, isIntegerBetween, isText } from './mistakes.ts';
+import { type Expect, expectKnownFields, isIntegerBetween, isText, NAME } from './mistakes.ts';
 import type { Param } from './params.ts';
 import { convertSchema, formatOf, whyNotPortable } from './zod-schema.ts';
 
@@ -39,7 +39,7 @@ export function buildParam(name: string, param: Param, catalog: Catalog, expect:
 }
 
 function whyNotDeclared(name: string, param: Param): string | undefined {
-  if (!/^[a-zA-Z][a-zA-Z0-9_]{0,63}$/.test(name) || name in Object.prototype) {
+  if (!NAME.test(name) || name in Object.prototype) {
     return 'models refuse this name. Use up to 64 letters, digits and underscores, starting with a letter.';
   }
   if (param?.declaration) return undefined;

@@ -63,22 +63,27 @@ export function faultInManifest(json: object): string | undefined {
 
 export const lockFileOf = ({ dir }: Pick<CatalogFolder, 'dir'>): string => join(dir, 'catalog.lock.json');
 
-export function readLockFile(file: string): Manifest {
-  const fix = 'Restore it from version control, or delete it and run `action-selector catalog lock`.';
+export const RESTORE = 'Restore it from version control, or delete it and run `action-selector catalog lock`.';
+
+/** The JSON in a file that `catalog lock` wrote. */
+export function readLocked(file: string): unknown {
   const text = readText(file);
-  let manifest: Manifest;
   try {
-    manifest = JSON.parse(text);
+    return JSON.parse(text);
   } catch (cause) {
-    throw new UsageError(`${file} is not JSON: ${(cause as Error).message}. ${fix}`, { cause });
+    throw new UsageError(`${file} is not JSON: ${(cause as Error).message}. ${RESTORE}`, { cause });
   }
+}
+
+export function readLockFile(file: string): Manifest {
+  const manifest = readLocked(file) as Manifest;
   if (manifest?.format !== 1) {
     throw new UsageError(
       `${file} is not a lock file in format 1. Name a catalog.lock.json, or upgrade action-selector.`,
     );
   }
   const fault = faultInManifest(manifest);
-  if (fault) throw new UsageError(`${file} is damaged at ${fault} ${fix}`);
+  if (fault) throw new UsageError(`${file} is damaged at ${fault} ${RESTORE}`);
   return manifest;
 }
 

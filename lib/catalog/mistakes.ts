@@ -19,6 +19,9 @@ export class Mistakes {
   }
 }
 
+/** Of a parameter, a finding or a decline. */
+export const NAME = /^[a-zA-Z][a-zA-Z0-9_]{0,63}$/;
+
 export function isText(value: unknown): value is string {
   return typeof value === 'string' && value.trim() !== '';
 }

@@ -13,7 +13,15 @@ import {
 import { bindCaller, checkValues, checkWords, hasKnownOrigin, type ValueCheck } from './origins.ts';
 import { type Decision, type Permit, REASONS, type Refusal, refuse, statusOf } from './outcome.ts';
 import { type Circumstances, RULES_VERSION, whyWithdrawn } from './release.ts';
-import { CHANNELS, type FollowUp, type Proposal, type Request, type ToolCall, type Values } from './request.ts';
+import {
+  CHANNELS,
+  type FollowUp,
+  isObject,
+  type Proposal,
+  type Request,
+  type ToolCall,
+  type Values,
+} from './request.ts';
 import { applyCircumstances, applyRules, mustBeVerified } from './rules.ts';
 
 /**
@@ -94,9 +102,6 @@ export interface Choice {
   readonly action: string;
   readonly values: Values;
 }
-
-const isObject = (value: unknown): value is Values =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Reads the one choice in a proposal. Anything else about it is a refusal. */
 export function choiceOfProposal(proposal: Proposal, rules: number = RULES_VERSION): Choice | Refusal {

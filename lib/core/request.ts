@@ -10,6 +10,9 @@ export const MAX_VALUES_BYTES = 100_000;
 
 export type Values = Readonly<Record<string, unknown>>;
 
+export const isObject = (value: unknown): value is Values =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 export interface Caller {
   readonly issuer: string;
   readonly subject: string;

@@ -1,5 +1,5 @@
 import type { ChannelRequest } from '../catalog/webhook.ts';
-import { type Cut, MAX_TEXT_LENGTH } from '../core/request.ts';
+import { type Cut, isObject, MAX_TEXT_LENGTH } from '../core/request.ts';
 import type { Preference } from '../core/wording/locales.ts';
 import type { Submission } from './intake.ts';
 import { type Cleaning, clean } from './queue/text.ts';
@@ -23,8 +23,6 @@ export interface Incoming extends Omit<ChannelRequest, keyof Cleaning | keyof Pr
 }
 
 export const titled = (title: string | undefined, text: string): string => [title, text].filter(Boolean).join('\n\n');
-
-const isObject = (value: unknown): value is object => typeof value === 'object' && !!value && !Array.isArray(value);
 
 /** Says what is wrong with a message, in words that hold nothing of it. */
 export function whyUnfit(incoming: Incoming): string | undefined {

@@ -4,6 +4,7 @@ import type * as Cedar from '@cedar-policy/cedar-wasm/nodejs';
 import { type Schema, validate } from '@cfworker/json-schema';
 import { type ActionManifest, type Manifest, own, type ParamManifest, type ValueSchema } from '../../core/manifest.ts';
 import { loadCedar } from '../../core/policy.ts';
+import { CHANNELS } from '../../core/request.ts';
 import {
   approvalConditions,
   COMPARISONS,
@@ -25,7 +26,6 @@ import type { Warning } from './warnings.ts';
 /** The schemas that an attribute's value fits, one for each action of the rule. None, if any value is possible. */
 type SchemasOf = (path: string) => ValueSchema[];
 
-const CHANNELS = ['api', 'queue', 'webhook'];
 const MAX_VALUES_SHOWN = 8;
 
 /** The strings, numbers and booleans in a literal or a set of them. */
@@ -92,7 +92,7 @@ function schemasFor(actions: readonly ActionManifest[], { roles, facts }: Manife
   const seen = (param: ParamManifest): ValueSchema =>
     param.origin === 'caller' ? (own(facts, param.source.replace(/^facts\./, '')) ?? {}) : schemaSeen(param);
   const known: (readonly [path: string, schema: ValueSchema])[] = [
-    ['context.channel', { enum: CHANNELS }],
+    ['context.channel', { enum: Object.keys(CHANNELS) }],
     ['principal.roles', { enum: roles }],
     ...Object.entries(facts).map(([name, schema]) => [`context.facts.${name}`, schema] as const),
     ...actions.flatMap(({ params, lookup }) => [

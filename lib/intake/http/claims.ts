@@ -1,5 +1,6 @@
 import { decodeJwt } from 'jose';
 import { own } from '../../core/manifest.ts';
+import { isObject } from '../../core/request.ts';
 
 export type Claims = Readonly<Record<string, unknown>>;
 
@@ -17,8 +18,6 @@ export function typedClaims(verified: Claims, authorization: string | undefined)
     return {};
   }
 }
-
-const isObject = (value: unknown): value is Claims => typeof value === 'object' && !!value && !Array.isArray(value);
 
 /** The claim at a dotted path. A name can itself hold dots, as Auth0's `https://example.com/roles` does. */
 export function claimAt(claims: unknown, path: string): unknown {
