@@ -7,6 +7,7 @@ import { validatePolicy } from '../../lib/catalog/policy-schema.ts';
 import { money } from '../../lib/catalog/value-params.ts';
 import { withdraw } from '../../lib/intake/http/approvals.ts';
 import { chooses } from '../../lib/local/scripted-model.ts';
+import { eraseSubject } from '../../lib/store/personal.ts';
 import { readInbox } from '../../lib/store/waiting.ts';
 import { ANA, BOSS, inMemory, person } from '../support/memory.ts';
 
@@ -214,6 +215,19 @@ describe('limits', () => {
     for (const how of [{}, { shop: 'b' }, { caller: OTHER }, byTicket]) outcomes.push(await memory.ask(1, how));
     expect(statuses(outcomes)).toEqual(expected);
     expect(memory.metrics.some(({ SharedLimitReached }) => SharedLimitReached)).toBe(per === 'everyone');
+  });
+
+  it('still counts what an erased person had, under a key that names nobody', async () => {
+    const memory = await refunds({ limits: limit({ max: 100, sum: 'amount' }) });
+    const caller = person('ana@example.com', 'user');
+    const { requestId } = await memory.ask(60, { caller });
+    const stored = () => JSON.stringify([...memory.ledger.stored.values()]);
+    expect(stored()).toContain(caller.subject);
+    expect(await eraseSubject(memory.ledger, caller.subject)).toEqual({ erased: [requestId], left: [] });
+    expect(stored()).not.toContain(caller.subject);
+    expect(stored()).not.toContain('refund 60');
+    const outcomes = [await memory.ask(41, { caller }), await memory.ask(40, { caller })];
+    expect(outcomes.map(({ reason }) => reason)).toEqual(['limit_reached', 'ok']);
   });
 
   it('counts for no caller whose name is unverified', async () => {
